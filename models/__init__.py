@@ -1,0 +1,1 @@
+"""Statistics on arrays: no DuckDB, no Dagster, no files."""
