@@ -1,0 +1,144 @@
+"""SQL files as named relations: what each one is, what it reads, and the statement that creates it."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from graphlib import CycleError, TopologicalSorter
+from itertools import takewhile
+from pathlib import Path
+from typing import Literal
+
+import sqlglot
+from sqlglot import exp
+
+from nmaw import sql
+from nmaw.warehouse.errors import Refusal
+
+SQL_DIR = Path(sql.__file__).parent
+_DIRECTIVE = re.compile(r"internal|stored|key:.*")
+_CREATE = re.compile(r"create\s+(table|macro)\s+(\w+)", re.IGNORECASE)
+_MACRO_HEAD = re.compile(r"create\s+macro\s.*?\)\s+as\s+(table\s)?", re.IGNORECASE | re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Relation:
+    """One SQL file. Its leading comment lines hold the description and the directives."""
+
+    path: Path
+    text: str
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    @property
+    def layer(self) -> str:
+        return self.path.parent.name
+
+    @cached_property
+    def header(self) -> list[str]:
+        comments = takewhile(lambda line: line.startswith("--"), self.text.splitlines())
+        return [line.removeprefix("--").strip() for line in comments]
+
+    @cached_property
+    def body(self) -> str:
+        return "\n".join(self.text.splitlines()[len(self.header) :]).strip()
+
+    @property
+    def description(self) -> str:
+        return " ".join(line for line in self.header if line and not _DIRECTIVE.fullmatch(line))
+
+    @property
+    def schema(self) -> str:
+        return "internal" if "internal" in self.header else "main"
+
+    @property
+    def qualified_name(self) -> str:
+        return f"{self.schema}.{exp.to_identifier(self.name, quoted=True).sql()}"
+
+    @property
+    def kind(self) -> Literal["view", "stored", "table", "macro"]:
+        """A `table` is declared here and filled by Python; `stored` is a SELECT kept as a table."""
+        if created := _CREATE.match(self.body):
+            return "table" if created[1].lower() == "table" else "macro"
+        return "stored" if "stored" in self.header else "view"
+
+    @property
+    def key(self) -> list[str]:
+        """The columns stated to be unique together. A declared table's primary key is enforced by DuckDB."""
+        stated = [line.removeprefix("key:") for line in self.header if line.startswith("key:")]
+        return [column.strip() for line in stated for column in line.split(",")]
+
+    @cached_property
+    def tree(self) -> exp.Expr:
+        # sqlglot cannot read a macro's signature. Blanking it keeps every position in the body.
+        statement = _MACRO_HEAD.sub(lambda head: re.sub(r"\S", " ", head[0]), self.body, count=1)
+        try:
+            return sqlglot.parse_one(statement, dialect="duckdb")
+        except sqlglot.errors.SqlglotError as error:
+            raise Refusal(f"{self.path} is not one SQL statement: {str(error).splitlines()[0]}") from error
+
+    @cached_property
+    def mentions(self) -> list[tuple[int, str]]:
+        """Where the body names a relation or calls a function that may be a macro."""
+        tables = [
+            t.this for t in self.tree.find_all(exp.Table) if isinstance(t.this, exp.Identifier) and not _is_cte(t)
+        ]
+        found = [
+            (node.meta["start"], node.name.lower())
+            for node in [*tables, *self.tree.find_all(exp.Anonymous)]
+            if "start" in node.meta
+        ]
+        return sorted(found)
+
+    def reads(self, catalogue: Mapping[str, "Relation"]) -> list[str]:
+        if self.kind == "table":
+            return []
+        return sorted({name for _, name in self.mentions if name in catalogue and name != self.name})
+
+    def definition(self, catalogue: Mapping[str, "Relation"]) -> str:
+        """The CREATE statement: the file's own text, with internal names qualified so that any client can run it."""
+        body = self.body
+        if self.kind != "table":
+            for start, name in reversed(self.mentions):
+                is_qualified = body[:start].endswith(".")
+                if name in self.reads(catalogue) and catalogue[name].schema == "internal" and not is_qualified:
+                    body = f"{body[:start]}internal.{body[start:]}"
+        if self.kind in ("table", "macro"):
+            return _CREATE.sub(f"create or replace {self.kind} {self.qualified_name}", body, count=1)
+        return f"create or replace {'view' if self.kind == 'view' else 'table'} {self.qualified_name} as\n{body}"
+
+
+def _is_cte(table: exp.Table) -> bool:
+    """Whether a name means a CTE: one that an enclosing query has defined by that point."""
+    node: exp.Expr = table
+    while (parent := node.parent) is not None:
+        if isinstance(parent, exp.With):
+            visible = parent.expressions if parent.recursive else parent.expressions[: node.index]
+        else:
+            visible = parent.ctes if isinstance(parent, exp.Query) and not isinstance(node, exp.With) else []
+        if any(cte.alias.lower() == table.name.lower() for cte in visible):
+            return not table.db
+        node = parent
+    return False
+
+
+@cache
+def catalogue() -> dict[str, Relation]:
+    """The product's own relations, by name."""
+    return {path.stem: Relation(path, path.read_text(encoding="utf-8")) for path in sorted(SQL_DIR.glob("*/*.sql"))}
+
+
+def in_build_order(relations: Mapping[str, Relation], names: Iterable[str]) -> list[Relation]:
+    """The named relations and all that they read, each after its inputs."""
+    graph: dict[str, list[str]] = {}
+    pending = list(names)
+    while pending:
+        if (name := pending.pop()) not in graph:
+            graph[name] = relations[name].reads(relations)
+            pending += graph[name]
+    try:
+        return [relations[name] for name in TopologicalSorter(graph).static_order()]
+    except CycleError as error:
+        raise Refusal(f"These SQL files read each other in a circle: {' → '.join(error.args[1])}.") from error
