@@ -1,0 +1,1 @@
+"""The four Bayesian methods: their densities in PyMC, and what samples them fast."""

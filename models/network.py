@@ -1,0 +1,95 @@
+"""A network's cleaned arms, in an order that the rows and study labels of its file do not affect."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.int64]
+
+
+def coding_order(treatment_id: str) -> tuple[bool, int, str]:
+    """Numbers by value, then text."""
+    is_number = treatment_id.isdecimal()
+    return not is_number, int(treatment_id) if is_number else 0, treatment_id
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """Treatments go by number of studies, then participants, then id; arms by study, then treatment.
+
+    So treatment 0 is the reference, and a study's first arm is its baseline.
+    """
+
+    treatment_ids: tuple[str, ...]
+    study: Indices
+    treatment: Indices
+    events: Floats
+    participants: Floats
+
+    @classmethod
+    def from_arms(
+        cls,
+        study_ids: Iterable[str],
+        treatment_ids: Iterable[str],
+        events: Iterable[float],
+        participants: Iterable[float],
+    ) -> "Network":
+        """The arms must be cleaned and connected, as in the `arms` view."""
+        arms = list(zip(study_ids, treatment_ids, map(int, events), map(int, participants), strict=True))
+        n_studies = Counter(treatment for _, treatment, _, _ in arms)
+        size: Counter[str] = Counter()
+        for _, treatment, _, n in arms:
+            size[treatment] += n
+        ordered = sorted(size, key=lambda id_: (-n_studies[id_], -size[id_], coding_order(id_)))
+        index = {id_: position for position, id_ in enumerate(ordered)}
+        studies = defaultdict(list)
+        for study, treatment, r, n in arms:
+            studies[study].append((index[treatment], r, n))
+        rows = [(number, *arm) for number, study in enumerate(sorted(map(sorted, studies.values()))) for arm in study]
+        columns = np.array(rows, dtype=np.int64).T.copy()
+        return cls(tuple(ordered), columns[0], columns[1], columns[2].astype(float), columns[3].astype(float))
+
+    @property
+    def n_treatments(self) -> int:
+        return len(self.treatment_ids)
+
+    @property
+    def n_arms(self) -> int:
+        return len(self.study)
+
+    @property
+    def study_sizes(self) -> Indices:
+        return np.bincount(self.study)
+
+    @property
+    def baseline_arms(self) -> Indices:
+        return np.flatnonzero(np.diff(self.study, prepend=-1))
+
+    @property
+    def pairs(self) -> tuple[Indices, Indices]:
+        """The baseline and the treatment of every comparison; the baseline is the one coded first."""
+        coded = sorted(range(self.n_treatments), key=lambda k: coding_order(self.treatment_ids[k]))
+        baselines, treatments = np.array(list(combinations(coded, 2))).T
+        return baselines, treatments
+
+    @property
+    def counts_hash(self) -> str:
+        """Of the counts alone, whatever the labels."""
+        columns = np.stack([self.study, self.treatment, self.events, self.participants])
+        return hashlib.sha256(columns.astype("<i8").tobytes()).hexdigest()
+
+    def log_odds(self, correction: Floats | float) -> tuple[Floats, Floats]:
+        """Each arm's observed log odds and their variance, with `correction` added to both cells."""
+        events, non_events = self.events + correction, self.participants - self.events + correction
+        return np.log(events / non_events), 1 / events + 1 / non_events
+
+    @property
+    def one_sided(self) -> Indices:
+        """1 for an arm with no events, -1 for one with only events, else 0."""
+        return (self.events == 0).astype(np.int64) - (self.events == self.participants)

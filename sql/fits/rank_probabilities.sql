@@ -1,0 +1,27 @@
+-- One row per network, method, treatment and rank. csm3's are simulated from its normal approximation.
+-- key: network_id, method, treatment_id, rank
+with unnested as (
+    select network_id, method, unnest(treatments) as summary
+    from fit_records
+),
+
+by_most_events as (
+    select
+        network_id,
+        method,
+        summary.treatment_id as treatment_id,
+        len(summary.rank_probabilities) as n_treatments,
+        unnest(range(1, len(summary.rank_probabilities) + 1)) as place,
+        unnest(summary.rank_probabilities) as probability
+    from unnested
+)
+
+select
+    by_most_events.network_id,
+    method,
+    treatment_id, -- The treatment's id.
+    if(direction = 'beneficial', place, n_treatments + 1 - place) as rank, -- 1 is best.
+    probability -- Probability that the treatment has this rank.
+from by_most_events
+join networks using (network_id)
+where direction is not null

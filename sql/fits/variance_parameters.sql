@@ -1,0 +1,18 @@
+-- One row per Bayesian fit and variance parameter.
+-- key: network_id, method, parameter, treatment_id
+with unnested as (
+    select network_id, method, unnest(variance_parameters) as summary
+    from fit_records
+)
+
+select
+    network_id,
+    method,
+    summary.parameter as parameter, -- tau, sigma or rho.
+    summary.treatment_id as treatment_id, -- Whose sigma it is, in asm2; else null.
+    summary.median as median, -- Posterior median.
+    summary.ci_low as ci_low, -- Lower end of the 95% interval.
+    summary.ci_high as ci_high, -- Upper end of the 95% interval.
+    summary.ess as ess, -- Bulk effective sample size.
+    summary.rhat as rhat -- Rank-normalised R-hat.
+from unnested
