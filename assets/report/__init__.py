@@ -1,0 +1,1 @@
+"""The multilevel tables and the static report."""

@@ -1,0 +1,133 @@
+"""Linear models with random intercepts for network and for unit within network, fitted by REML.
+
+With nested intercepts the restricted likelihood has a closed form in group sums, so its cost does not depend on the
+size of the largest network. Once the variances are known the data are whitened, and the rest is least squares.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import optimize, sparse, stats
+from statsmodels.regression.linear_model import OLS
+from statsmodels.stats.sandwich_covariance import cov_cluster
+
+Floats = NDArray[np.float64]
+Codes = NDArray[np.intp]
+
+# A variance over e^25 times the residual one means that the residuals are rounding error.
+LARGEST_LOG_RATIO = 25
+
+
+class NotEstimable(Exception):
+    """The data cannot identify the model. The message says why, as a clause."""
+
+
+@dataclass(frozen=True)
+class MultilevelFit:
+    """Coefficients in the order of the design's columns, and the variance components."""
+
+    estimate: Floats
+    se: Floats
+    robust_se: Floats
+    network_variance: float
+    unit_variance: float | None
+    residual_variance: float
+    n_networks: int
+
+    @property
+    def margin(self) -> Floats:
+        """Half the width of the model's own 95% interval."""
+        return stats.norm.ppf(0.975) * self.se
+
+    @property
+    def robust_margin(self) -> Floats:
+        """Half the width of the 95% interval that is robust to clustering by network."""
+        return stats.t.ppf(0.975, self.n_networks - 1) * self.robust_se
+
+
+def fit_nested_intercepts(response: Floats, design: Floats, network: Codes, unit: Codes) -> MultilevelFit:
+    """Fit `response ~ design + (1 | network) + (1 | unit)`. Codes count from 0 without gaps; a unit is in one network.
+
+    Where every network is one unit, the two intercepts are the same thing and only the network's is fitted.
+    """
+    groups = _Groups(np.column_stack([design, response]), network, unit)
+    n_networks, n_units = groups.units_of_networks.shape
+    if n_networks < 2:
+        raise NotEstimable("it needs at least two networks")
+    if np.linalg.matrix_rank(design) < design.shape[1]:
+        raise NotEstimable("its terms cannot be told apart in these networks")
+    if np.linalg.matrix_rank(groups.within) == np.linalg.matrix_rank(groups.within[:-1, :-1]):
+        raise NotEstimable("the responses leave no residual variation")
+
+    # On the scale log(1 + ratio) the slope does not vanish at a variance of zero, so the search cannot stall there.
+    n_variances = 2 if n_units > n_networks else 1
+    best = optimize.minimize(
+        lambda point: groups.deviance(*np.expm1(point)),
+        np.full(n_variances, 0.5),
+        method="L-BFGS-B",
+        jac="3-point",
+        bounds=[(0, LARGEST_LOG_RATIO)] * n_variances,
+        options={"ftol": 1e-13, "gtol": 1e-6},
+    )
+    ratios = np.expm1(best.x)
+    whitened = groups.whiten(*ratios)
+    least_squares = OLS(whitened[:, -1], whitened[:, :-1], hasconst=False).fit()
+    sandwich = cov_cluster(least_squares, network, use_correction=False) * n_networks / (n_networks - 1)
+    variances = least_squares.scale * ratios
+    return MultilevelFit(
+        estimate=least_squares.params,
+        se=least_squares.bse,
+        robust_se=np.sqrt(np.diag(sandwich).clip(min=0)),
+        network_variance=float(variances[0]),
+        unit_variance=float(variances[1]) if n_variances == 2 else None,
+        residual_variance=float(least_squares.scale),
+        n_networks=n_networks,
+    )
+
+
+class _Groups:
+    """The design with the response as its last column, summed by unit. Ratios are variances over the residual one."""
+
+    def __init__(self, columns: Floats, network: Codes, unit: Codes) -> None:
+        self.columns, self.network, self.unit = columns, network, unit
+        self.sizes = np.bincount(unit)
+        self.means = _membership(unit) @ columns / self.sizes[:, None]
+        self.units_of_networks = _membership(network[np.unique(unit, return_index=True)[1]])
+        centred = columns - self.means[unit]
+        self.within = centred.T @ centred
+
+    def deviance(self, network_ratio: float, unit_ratio: float = 0.0) -> float:
+        """Minus twice the restricted log-likelihood, with the coefficients and residual variance profiled out."""
+        weights, totals, network_means = self._weighted(unit_ratio)
+        deviations = self.means - self.units_of_networks.T @ network_means
+        cross_products = (
+            self.within
+            + (deviations.T * weights) @ deviations
+            + (network_means.T * totals / (1 + network_ratio * totals)) @ network_means
+        )
+        log_pivots = 2 * np.log(np.diag(np.linalg.cholesky(cross_products)))
+        log_determinant = np.log1p(unit_ratio * self.sizes).sum() + np.log1p(network_ratio * totals).sum()
+        residual_df = len(self.columns) - len(log_pivots) + 1
+        return float(log_determinant + log_pivots[:-1].sum() + residual_df * log_pivots[-1])
+
+    def whiten(self, network_ratio: float, unit_ratio: float = 0.0) -> Floats:
+        """The columns times an inverse root of the covariance: part of each unit's and network's mean is taken off."""
+        _, totals, network_means = self._weighted(unit_ratio)
+        unit_kept = (1 + unit_ratio * self.sizes[self.unit, None]) ** -0.5
+        network_kept = (1 + network_ratio * totals[self.network, None]) ** -0.5
+        return (
+            self.columns
+            - (1 - unit_kept) * self.means[self.unit]
+            - (1 - network_kept) * unit_kept * network_means[self.network]
+        )
+
+    def _weighted(self, unit_ratio: float) -> tuple[Floats, Floats, Floats]:
+        """The precision of each unit's mean, their total in each network, and each network's weighted mean."""
+        weights = self.sizes / (1 + unit_ratio * self.sizes)
+        totals = self.units_of_networks @ weights
+        return weights, totals, self.units_of_networks @ (weights[:, None] * self.means) / totals[:, None]
+
+
+def _membership(codes: Codes) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(codes)), (codes, np.arange(len(codes)))))

@@ -1,0 +1,58 @@
+"""The study's multilevel models: the terms for methods and for a factor, under both weightings."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from nmaw.models.methods import METHODS
+from nmaw.models.multilevel import MultilevelFit, NotEstimable, fit_nested_intercepts
+
+REFERENCE = "csm1"
+
+
+@dataclass(frozen=True)
+class MethodModel:
+    """A fitted model, with the method and kind of term that each coefficient belongs to."""
+
+    terms: list[tuple[str, str]]
+    fit: MultilevelFit
+    n_units: int
+    n_responses: int
+
+
+def compare_methods(responses: pd.DataFrame, factor: pd.Series | None = None) -> MethodModel:
+    """Model `response` by `method`, in rows that also have `network_id` and `unit`; `factor` is indexed by network.
+
+    Where the reference method has responses, a method's term is its difference from it; otherwise it is its mean.
+    """
+    # With fewer networks than this a method's terms fit them exactly, and their robust errors would be zero.
+    fewest = 2 if factor is None else 3
+    responses = responses[responses.groupby("method")["network_id"].transform("nunique") >= fewest]
+    present = set(responses["method"].unique())
+    if not present:
+        raise NotEstimable(f"it needs at least {fewest} networks")
+    network, network_ids = pd.factorize(responses["network_id"])
+    unit = responses.groupby(["network_id", "unit"]).ngroup().to_numpy()
+
+    columns = {
+        (method, "method"): (responses["method"] == method).to_numpy(float)
+        for method in METHODS
+        if method in present - {REFERENCE}
+    }
+    if REFERENCE in present:
+        columns[REFERENCE, "intercept"] = np.ones(len(responses))
+    if factor is not None:
+        values = factor[network_ids].to_numpy()
+        if np.ptp(values) == 0:
+            raise NotEstimable("the factor is the same in every network")
+        centred = (values - values.mean())[network]
+        slope_of = {"method": "interaction", "intercept": "factor"}
+        columns |= {(method, slope_of[term]): column * centred for (method, term), column in columns.items()}
+    fit = fit_nested_intercepts(responses["response"].to_numpy(), np.column_stack([*columns.values()]), network, unit)
+    return MethodModel(list(columns), fit, n_units=int(unit.max()) + 1, n_responses=len(responses))
+
+
+def network_means(responses: pd.DataFrame) -> pd.DataFrame:
+    """Each network as one unit, its mean by method: modelling these gives every network the same weight."""
+    return responses.groupby(["network_id", "method"])["response"].mean().reset_index().assign(unit=0)

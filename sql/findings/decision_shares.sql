@@ -1,0 +1,54 @@
+-- One row per scenario, group of networks, pair of methods and decision: how often it changes, with Wilson's interval.
+-- Comparisons in one network are not independent, so the interval uses the sample size that clustering leaves.
+-- internal
+with grouped as (
+    select scenario, factor, tertile, method, reference_method, decision, n_units, n_changed
+    from decision_counts
+    join network_groups using (network_id)
+    where scenario = 'main'
+    union all
+    select scenario, 'none', 0, method, reference_method, decision, n_units, n_changed
+    from decision_counts
+    where scenario <> 'main'
+),
+
+weighted as (
+    select
+        scenario, factor, tertile, method, reference_method, decision, n_units, n_changed,
+        if(scenario = 'equal_weights', 1, n_units) as weight,
+        sum(weight) over cell as total_weight,
+        sum(weight * n_changed / n_units) over cell / total_weight as pooled
+    from grouped
+    window cell as (partition by scenario, factor, tertile, method, reference_method, decision)
+),
+
+shares as (
+    select
+        scenario, factor, tertile, method, reference_method, decision,
+        count(*) as n_networks,
+        sum(n_units)::bigint as units,
+        sum(n_changed)::bigint as changed,
+        any_value(pooled) as share,
+        sum((weight * (n_changed / n_units - pooled) / total_weight) ** 2) as variance,
+        -- With no variation between networks to go by, each counts once.
+        if(variance > 0, least(units, share * (1 - share) / variance), n_networks) as effective_size,
+        1.959964 ** 2 / effective_size as pull,
+        sqrt(pull * share * (1 - share) + pull ** 2 / 4) as margin
+    from weighted
+    group by scenario, factor, tertile, method, reference_method, decision
+)
+
+select
+    scenario,
+    factor, -- The factor that groups the networks, or none for all of them.
+    tertile, -- The factor's tertile over networks, from 1 (lowest) to 3; 0 where the factor is none.
+    method, -- The method compared.
+    reference_method, -- The method compared against.
+    decision, -- Per network: best_treatment, or top_three as a set, where there are four or more. Per comparison: direction; significance, where one interval excludes no effect and the other does not; significance_lost, the same among those where the reference method's excludes it.
+    n_networks, -- Networks that the share rests on.
+    units as n_units, -- Networks or comparisons in which the decision could change.
+    changed as n_changed, -- Those in which it did.
+    share, -- The share in which it did.
+    if(n_networks > 1, greatest(0, (share + pull / 2 - margin) / (1 + pull)), null) as ci_low, -- Lower end of the share's 95% interval, allowing for clustering by network; null with one network.
+    if(n_networks > 1, least(1, (share + pull / 2 + margin) / (1 + pull)), null) as ci_high -- Upper end of that interval.
+from shares

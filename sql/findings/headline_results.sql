@@ -1,0 +1,23 @@
+-- One row per figure that is worth tracking from run to run.
+-- key: name
+with figures as (
+    select 'records' as name, 'Records' as description, count(*) as value from eligibility
+    union all
+    select 'eligible_networks', 'Eligible networks', count(*) from eligibility where eligible
+    union all
+    select 'compared_networks', 'Eligible networks with five converged fits', count(*) from compared_networks
+    union all
+    select
+        outcome || '_' || method,
+        title || ', ' || method || ' vs csm1' || if(kind = 'share', ' (share)', ''),
+        if(kind = 'ratio', exp(estimate), estimate)
+    from sensitivity_analyses
+    join outcomes using (outcome)
+    where scenario = 'main' and outcome in ('log_or_turned', 'log_se', 'log_tau2', 'best_treatment')
+)
+
+select
+    name, -- The figure's name, the same in every run.
+    description, -- The figure in words.
+    round(value::double, 10) as value -- Its value.
+from figures

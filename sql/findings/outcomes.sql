@@ -1,0 +1,17 @@
+-- One row per thing that the study measures: a multilevel metric or a decision.
+-- internal
+select outcome, title, kind, place
+from (
+    values
+    ('log_or', 'Difference in log odds ratio, as coded', 'difference', 1),
+    ('log_or_turned', 'Difference in log odds ratio, turned', 'difference', 2),
+    ('log_se', 'Ratio of standard errors', 'ratio', 3),
+    ('abs_rank_difference', 'Absolute difference in rank', 'difference', 4),
+    ('abs_sucra_difference', 'Absolute difference in SUCRA', 'difference', 5),
+    ('log_tau2', 'Ratio of τ²', 'ratio', 6),
+    ('best_treatment', 'Best treatment differs', 'share', 7),
+    ('top_three', 'Top three differ', 'share', 8),
+    ('direction', 'Effect changes direction', 'share', 9),
+    ('significance', 'Only one interval excludes no effect', 'share', 10),
+    ('significance_lost', 'Interval no longer excludes no effect', 'share', 11)
+) as listed (outcome, title, kind, place)

@@ -1,0 +1,35 @@
+-- One row per scenario, comparison and method.
+-- internal
+with turned as (
+    select
+        network_id,
+        baseline_id,
+        treatment_id,
+        method,
+        log_or,
+        se,
+        log_or_mcse,
+        se_mcse,
+        prior_driven,
+        ci_low > 0 or ci_high < 0 as excludes_no_effect,
+        -- Turning by one method's sign would make every other method look nearer to no effect than it.
+        if(avg(log_or) over (partition by network_id, baseline_id, treatment_id) < 0, -log_or, log_or) as log_or_turned
+    from estimates
+)
+
+select
+    scenario,
+    network_id,
+    baseline_id,
+    treatment_id,
+    method,
+    log_or,
+    log_or_turned,
+    se,
+    log_or_mcse,
+    se_mcse,
+    excludes_no_effect,
+    prior_driven
+from turned
+join scenario_networks using (network_id)
+where is_whole or not prior_driven
