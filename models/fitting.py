@@ -1,6 +1,7 @@
-"""Run one fit by any method. This is the function that workers are sent."""
+"""Run one fit by any method. The Bayesian code is imported on first use, since PyMC takes seconds to load."""
 
 import time
+from collections.abc import Callable
 from typing import Any
 
 from nmaw.models.frequentist import fit_csm3
@@ -10,18 +11,35 @@ from nmaw.models.records import Record
 
 def prepare(method: str) -> None:
     """Compile a method's code, or load it from the disk cache."""
+    if method != "csm3":
+        from nmaw.models.bayesian.fit import compile_model
 
-
-def fit_with_draws(job: FitJob) -> tuple[Record, Any]:
-    return job.record(fit_csm3(job.network, job.random_generator())), None
+        compile_model(method)
 
 
 def run_fit(job: FitJob) -> Record:
-    """The fit's record. Any fault becomes a record too, so that it stops no other fit."""
+    """What workers run. A fault becomes a record too, so that it stops no other fit."""
     try:
-        start = time.perf_counter()
-        if job.method != "csm3":
-            raise NotImplementedError("The Bayesian methods are not built yet.")
-        return fit_with_draws(job)[0] | {"seconds": time.perf_counter() - start}
+        return _fit(job)[0]
     except Exception as error:
         return failed_record(job, f"{type(error).__name__}: {error}")
+
+
+def fit_with_draws(job: FitJob) -> tuple[Record, Any]:
+    """The record and, for a Bayesian method, its draws as ArviZ's InferenceData."""
+    record, draws = _fit(job)
+    return record, draws()
+
+
+def _fit(job: FitJob) -> tuple[Record, Callable[[], Any]]:
+    prepare(job.method)
+    start = time.perf_counter()
+    if job.method == "csm3":
+        results, draws = fit_csm3(job.network, job.random_generator()), lambda: None
+    else:
+        from nmaw.models.bayesian.fit import sample_posterior
+        from nmaw.models.bayesian.summary import inference_data, summarise
+
+        posterior = sample_posterior(job)
+        results, draws = summarise(posterior, job.settings.ess), lambda: inference_data(posterior)
+    return job.record(results | {"seconds": time.perf_counter() - start}), draws

@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -71,7 +72,7 @@ class Network:
     def baseline_arms(self) -> Indices:
         return np.flatnonzero(np.diff(self.study, prepend=-1))
 
-    @property
+    @cached_property
     def pairs(self) -> tuple[Indices, Indices]:
         """The baseline and the treatment of every comparison; the baseline is the one coded first."""
         coded = sorted(range(self.n_treatments), key=lambda k: coding_order(self.treatment_ids[k]))

@@ -9,7 +9,6 @@ from nmaw.models.network import Network
 
 TAU_BOUNDS = (0.0, 10.0)
 SIGMA_BOUNDS = (0.0001, 10.0)
-ARM_EFFECT_SD = 1000**0.5
 
 
 def rho_bounds(n_treatments: Any) -> tuple[Any, float]:
@@ -17,8 +16,10 @@ def rho_bounds(n_treatments: Any) -> tuple[Any, float]:
     return -1 / (n_treatments - 1), 0.9999
 
 
-def contrast_effect_sd(network: Network) -> float:
-    """gemtc's vague scale: 15 times the largest absolute log odds ratio within a study."""
+def effect_sd(network: Network, method: str) -> float:
+    """The SD of the vague normal priors: pcnetmeta's, or gemtc's 15 times the largest log odds ratio in a study."""
+    if method.startswith("asm"):
+        return 1000**0.5
     log_odds, _ = network.log_odds(0.5)
     starts = network.baseline_arms
     largest = float((np.maximum.reduceat(log_odds, starts) - np.minimum.reduceat(log_odds, starts)).max())

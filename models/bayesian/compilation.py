@@ -1,0 +1,75 @@
+"""Compile a model's log density and gradient once, for networks of any size, and call it from other compiled code."""
+
+from functools import cache
+from typing import Any
+
+import numba
+import pymc as pm
+import pytensor
+import pytensor.tensor as pt
+from numba.core import cgutils
+from numba.extending import intrinsic
+from pytensor.compile.mode import get_mode
+from pytensor.graph import graph_replace
+
+from nmaw.models.bayesian.densities import MODELS, Data
+
+FLOATS, INDICES = numba.float64[::1], numba.int64[::1]
+# All parameters in one vector, then the vectors of Data, then its constants in one vector.
+ARGUMENTS = numba.types.StarArgTuple.from_types([FLOATS] * 3 + [INDICES] * 3 + [FLOATS] * 3)
+# One vector: the gradient, then the log density.
+RESULT = numba.types.UniTuple(FLOATS, 1)
+
+
+def density_address(method: str) -> int:
+    compiled = _compile(method)
+    return compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
+
+
+@cache
+def _compile(method: str) -> Any:
+    """PyTensor keeps the machine code on disk, so only the first process on a machine waits."""
+    parameters, *vectors, constants = inputs = [pt.vector(dtype=str(argument.dtype)) for argument in ARGUMENTS]
+    with pm.Model() as model:
+        MODELS[method](Data(*vectors, *(constants[i] for i in range(3))))  # type: ignore[call-arg]
+    model.rvs_to_transforms.update(dict.fromkeys(model.free_RVs))  # The whitening keeps parameters in bounds.
+
+    slices, start = {}, 0
+    for variable in model.free_RVs:
+        stop = start + (variable.owner.op.size_param(variable.owner)[0] if variable.ndim else 1)
+        slices[model.rvs_to_values[variable]] = parameters[start:stop] if variable.ndim else parameters[start]
+        start = stop
+
+    with pytensor.config.change_flags(blas__ldflags="", cxx=""):  # Neither is used; looking for them takes time.
+        mode = get_mode("NUMBA").including("local_remove_check_parameter")
+        logp = pytensor.graph.rewrite_graph(model.logp(), include=["canonicalize", "local_remove_check_parameter"])
+        output = pt.concatenate([part.ravel() for part in (*pytensor.grad(logp, list(slices)), logp)])
+        function = pytensor.function(inputs, [graph_replace(output, slices)], mode, on_unused_input="ignore")
+    function.vm.jit_fn.compile((ARGUMENTS,))
+    (compiled,) = function.vm.jit_fn.overloads.values()
+    if compiled.signature.return_type != RESULT:
+        raise TypeError(f"The compiled density returns {compiled.signature.return_type}, not {RESULT}.")
+    return compiled
+
+
+@intrinsic
+def call_density(typing_context: Any, address: Any, arguments: Any) -> Any:
+    """Call by address, so that one cached copy of the sampler's callbacks serves all four models."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        function_type = context.call_conv.get_function_type(RESULT, [ARGUMENTS])
+        function = builder.inttoptr(values[0], function_type.as_pointer())
+        status, result = context.call_conv.call_function(builder, function, RESULT, [ARGUMENTS], [values[1]])
+        with cgutils.if_unlikely(builder, status.is_error):
+            context.call_conv.return_status_propagate(builder, status)
+        return result
+
+    return RESULT(address, numba.types.Tuple(ARGUMENTS.types)), generate
+
+
+@intrinsic
+def pointer(typing_context: Any, address: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.inttoptr(values[0], cgutils.voidptr_t)
+
+    return numba.types.voidptr(address), generate

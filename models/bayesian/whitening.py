@@ -1,0 +1,96 @@
+"""Choose the transform's settings for one network: first from its counts, then from a pilot's draws."""
+
+import numpy as np
+from scipy import stats
+from scipy.special import ndtri
+
+from nmaw.models.bayesian.callbacks import Target
+from nmaw.models.bayesian.compilation import density_address
+from nmaw.models.bayesian.densities import Data
+from nmaw.models.bayesian.transform import ARM, STUDY, TREATMENT, WARP, Workspace
+from nmaw.models.network import Floats, Network
+from nmaw.models.priors import SIGMA_BOUNDS, TAU_BOUNDS, HeterogeneityPrior, rho_bounds
+
+LEAST_PRECISION = 1e-6
+GREATEST_SKEW = 30  # The ratio of a warp's two slopes.
+
+
+def variance_bounds(method: str, n_treatments: int) -> list[tuple[float, float]]:
+    return {
+        "csm1": [TAU_BOUNDS],
+        "csm2": [(0.0, np.inf)],
+        "asm1": [SIGMA_BOUNDS, rho_bounds(n_treatments)],
+        "asm2": [SIGMA_BOUNDS] * n_treatments + [rho_bounds(n_treatments)],
+    }[method]
+
+
+class Whitening:
+    def __init__(self, network: Network, method: str, prior: HeterogeneityPrior | None, effect_sd: float) -> None:
+        is_contrast = method.startswith("csm")
+        self.network = network
+        self.link = stats.logistic if is_contrast else stats.norm
+        self.baseline_precision = np.zeros(network.n_arms)
+        self.baseline_precision[network.baseline_arms] = is_contrast / effect_sd**2
+
+        bounds, n_treatments = variance_bounds(method, network.n_treatments), network.n_treatments
+        warps = np.zeros(len(bounds) + n_treatments - is_contrast, WARP)
+        warps["left"] = warps["right"] = 1
+        variances = warps[: len(bounds)]
+        variances["low"], variances["high"] = np.transpose(bounds)
+        variances["shift"] = np.select([variances["high"] == np.inf, variances["high"] > 1], [-1.5, -3.0], 0.5)
+        studies = np.zeros(len(network.study_sizes), STUDY)
+        studies["start"], studies["stop"] = network.baseline_arms, network.study_sizes.cumsum()
+        self.work = Workspace(
+            warps,
+            np.zeros(n_treatments, TREATMENT),
+            studies,
+            np.zeros(network.n_arms, ARM),
+            np.zeros((n_treatments, n_treatments)),
+            np.zeros((n_treatments, n_treatments)),
+            np.zeros(len(warps) + network.n_arms),
+            len(bounds),
+            int(is_contrast),
+            effect_sd**-2,
+        )
+        self.target = Target(density_address(method), Data.of(network, effect_sd, prior), self.work)
+
+        risk = (network.events + 0.5) / (network.participants + 1)
+        observed = self.link.ppf(risk)
+        self._set_stand_ins(observed, network.participants * self.link.pdf(observed) ** 2 / (risk * (1 - risk)))
+
+    def refit_stand_ins(self, pilot: Floats) -> None:
+        """Regress each likelihood's slope on its predictor: a Gaussian's slope is linear."""
+        predictors = pilot[:, len(self.work.warps) : len(self.work.parameters)]
+        events, non_events = self.network.events, self.network.participants - self.network.events
+        log_pdf = self.link.logpdf(predictors)
+        slope = events * np.exp(log_pdf - self.link.logcdf(predictors)) - non_events * np.exp(
+            log_pdf - self.link.logcdf(-predictors)
+        )
+        centred = predictors - predictors.mean(axis=0)
+        precision = np.maximum(-(slope * centred).sum(axis=0) / (centred**2).sum(axis=0), LEAST_PRECISION)
+        self._set_stand_ins(predictors.mean(axis=0) + slope.mean(axis=0) / precision, precision)
+
+    def refit_warps(self, pilot: Floats, count: int | None = None) -> None:
+        """Regress each warped coordinate's quantiles on those of a standard normal."""
+        warps = self.work.warps[:count]
+        quantiles = np.sort(pilot[:, len(self.work.parameters) :][:, :count], axis=0)
+        z = ndtri((np.arange(len(pilot)) + 0.5) / len(pilot))
+        basis = np.column_stack([np.ones_like(z), -np.logaddexp(0, -z), np.logaddexp(0, z)])
+        slopes = np.linalg.lstsq(basis, quantiles)[0][1:]
+        warps["left"], warps["right"] = slopes = np.maximum(slopes, slopes.max(axis=0) / GREATEST_SKEW)
+        warps["shift"] = (quantiles - basis[:, 1:] @ slopes).mean(axis=0)
+
+    def _set_stand_ins(self, mean: Floats, precision: Floats) -> None:
+        network, side = self.network, self.network.one_sided
+        arms = np.zeros(network.n_arms, ARM)
+        arms["parameter"] = len(self.work.warps) + np.arange(network.n_arms)
+        arms["treatment"], arms["side"] = network.treatment, side
+        arms["precision"] = precision + self.baseline_precision
+        arms["mean"] = mean * precision / arms["precision"]
+        arms["own_precision"] = np.where(side, self.baseline_precision, arms["precision"])
+        arms["own_mean"] = np.where(side, 0, arms["mean"])
+        # Where the chance of no events falls through 84%, 50% and 16%.
+        near, middle, far = self.link.ppf(-np.expm1(np.log([[0.84], [0.5], [0.16]]) / network.participants))
+        arms["wall"], arms["wall_width"] = side * middle, (far - near) / 2
+        # The best-known arms go first, so that a wall meets the arm that it bounds.
+        self.work.arms[:] = arms[np.lexsort((-precision, side != 0, network.study))]
