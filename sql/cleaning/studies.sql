@@ -1,0 +1,19 @@
+-- One row per study that has cleaned arms.
+-- key: network_id, study_id
+with kept as (
+    select distinct network_id, study_id from arms
+),
+
+named as (
+    select network_id, study_id, arg_min(study_name, position) as name
+    from checked_arms
+    where study_name is not null
+    group by network_id, study_id
+)
+
+select
+    kept.network_id,
+    kept.study_id,
+    coalesce(named.name, kept.study_id) as name -- The study's label in the file; else the id.
+from kept
+left join named using (network_id, study_id)

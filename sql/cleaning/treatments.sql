@@ -1,0 +1,19 @@
+-- One row per treatment that has a cleaned arm.
+-- key: network_id, treatment_id
+with used as (
+    select distinct network_id, treatment_id from arms
+),
+
+relabelled as (
+    select network_id, treatment_id, value as name from current_labels where field = 'treatment'
+)
+
+select
+    used.network_id,
+    used.treatment_id,
+    coalesce(relabelled.name, legends.name, used.treatment_id) as name, -- From a label or the file; else the id.
+    coalesce(relabelled.name, legends.name) is not null
+    or try_cast(used.treatment_id as double) is null as is_named -- False where only a numeric code is known.
+from used
+left join relabelled using (network_id, treatment_id)
+left join legends using (network_id, treatment_id)

@@ -1,0 +1,41 @@
+"""What the reader makes of one network's file."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+@dataclass
+class Arm:
+    """An arm's cells as text, blank where the file is, and its counts once they are parsed."""
+
+    row: int
+    study: str
+    study_name: str
+    treatment: str
+    treatment_name: str
+    events_text: str
+    participants_text: str
+    events: float | None = None
+    participants: float | None = None
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.study or self.treatment or self.events_text or self.participants_text)
+
+
+class Note(NamedTuple):
+    kind: str
+    row: int | None
+    detail: str
+
+
+@dataclass
+class Reading:
+    """`sheet` is set where the workbook has several. `understood` says which layout and columns were taken."""
+
+    file: str | None
+    sheet: str | None = None
+    understood: str = ""
+    arms: list[Arm] = field(default_factory=list)
+    names: dict[str, str] = field(default_factory=dict)
+    notes: list[Note] = field(default_factory=list)

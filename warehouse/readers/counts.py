@@ -1,0 +1,42 @@
+"""Counts typed with thousands separators or a decimal comma."""
+
+import re
+from collections.abc import Sequence
+
+from nmaw.warehouse.errors import Refusal
+from nmaw.warehouse.readers.arms import Arm
+from nmaw.warehouse.readers.sheets import Number, Sheet
+
+
+def parse_count(text: str, decimal_mark: str) -> float | None:
+    """The number that the text is under one decimal mark, if any."""
+    if isinstance(text, Number) or text.isdecimal():
+        return float(text)
+    mark, separator = re.escape(decimal_mark), "[ '’.]" if decimal_mark == "," else "[ '’,]"
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:{separator}\d{{3}})+|[1-9]\d?(?:{separator}\d\d)+{separator}\d{{3}}"
+    text = text.replace("−", "-")
+    if not re.fullmatch(rf"[+-]?(?:(?:{whole})(?:{mark}\d*)?|{mark}\d+)(?:[eE][+-]?\d+)?", text):
+        return None
+    return float(re.sub(separator, "", text).replace(decimal_mark, "."))
+
+
+def parse_counts(sheet: Sheet, arms: Sequence[Arm]) -> None:
+    """Fill in the arms' counts, under the decimal mark that makes more of them possible."""
+    point, comma = (
+        [(parse_count(arm.events_text, mark), parse_count(arm.participants_text, mark)) for arm in arms]
+        for mark in ".,"
+    )
+    point_faults, comma_faults = (sum(r is None or n is None or r > n for r, n in counts) for counts in (point, comma))
+    if point_faults == comma_faults:
+        for arm, one, other in zip(arms, point, comma, strict=True):
+            if one != other and None not in one + other:
+                text = arm.events_text if one[0] != other[0] else arm.participants_text
+                # Where commas separate cells they are no decimal marks.
+                if "," in text and sheet.delimiter == ",":
+                    continue
+                raise Refusal(
+                    f'{sheet.place(arm.row)}: the mark in "{text}" could be a decimal mark or a thousands separator. '
+                    "Write the counts as whole numbers without separators."
+                )
+    for arm, counts in zip(arms, comma if comma_faults < point_faults else point, strict=True):
+        arm.events, arm.participants = counts

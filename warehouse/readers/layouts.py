@@ -1,0 +1,206 @@
+"""Arms from rows that each hold an arm, a study or a comparison."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from nmaw.warehouse.errors import Refusal
+from nmaw.warehouse.readers.arms import Arm, Note
+from nmaw.warehouse.readers.columns import Columns
+from nmaw.warehouse.readers.headers import Header, plain
+from nmaw.warehouse.readers.sheets import Row, Sheet
+
+# What R, Stata, pandas and spreadsheets write in an empty cell.
+_MISSING = {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", ".", "-", "–", "—"}
+_TOTAL = re.compile(r"(grand)?(total|sum|overall|all)s?")
+
+
+def _code(text: str) -> str:
+    """pandas writes the code 1 as 1.0 in a column that has a blank."""
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", text)
+
+
+def read_arms(header: Header, columns: Columns) -> tuple[list[Arm], list[Note]]:
+    """Every arm in the table's rows, blank ones included."""
+    rows, notes = _table_rows(header, columns)
+    arm_count = header.column("na") if len(columns.arms) > 1 else None
+    if columns.study is None and arm_count is None and "[" not in header.row[columns.arms[0].treatment]:
+        raise Refusal(
+            f"{header.sheet.place(header.row.number)}: no column is recognised as the study, so the rows of a "
+            "multi-arm study cannot be told from separate studies. Add one, or name it with --study COLUMN."
+        )
+    arms: list[Arm] = []
+    n_studies = 0
+    for row in rows:
+        study = "" if row[columns.study] in _MISSING else _code(row[columns.study])
+        name = _study_name(row, columns)
+        found = [
+            Arm(
+                row.number,
+                study,
+                name,
+                _code(row[c.treatment]),
+                row[c.treatment_name],
+                row[c.events],
+                row[c.participants],
+            )
+            for c in columns.arms
+        ]
+        if len(columns.arms) == 1:
+            found = [arm for arm in found if {arm.treatment, arm.events_text, arm.participants_text} - _MISSING]
+        else:
+            found = _filled_slots(header.sheet, found, row[arm_count])
+        if found and columns.study is None:
+            n_studies += 1
+            for arm in found:
+                arm.study = str(n_studies)
+        arms += found or [Arm(row.number, study, name, "", "", "", "")]
+    # Among names, NA may be a treatment. Among numeric codes it is a blank.
+    are_coded = all(arm.treatment.isdecimal() for arm in arms if arm.treatment not in _MISSING)
+    for arm in arms:
+        if arm.treatment in _MISSING and (are_coded or arm.treatment != "NA"):
+            arm.treatment = ""
+    return arms, notes
+
+
+def _study_name(row: Row, columns: Columns) -> str:
+    if columns.study is None:
+        # WinBUGS data name each study in a comment at the end of its row.
+        return " ".join(row.cells).partition("#")[2].strip()
+    name, year = row[columns.study_name], _code(row[columns.year])
+    return f"{name} {year}" if name and re.fullmatch(r"\d{4}\w?", year) and not re.search(r"\d{4}", name) else name
+
+
+def _filled_slots(sheet: Sheet, slots: list[Arm], stated: str) -> list[Arm]:
+    # WinBUGS wants a number in every cell of `n`, so people pad unused arms with 0 or 1.
+    filled = [
+        arm
+        for arm in slots
+        if {arm.treatment, arm.events_text, arm.participants_text} - _MISSING - {"0"}
+        and not (arm.treatment in _MISSING and arm.events_text in _MISSING and arm.participants_text == "1")
+    ]
+    if (stated := _code(stated)).isdecimal():
+        filled = [arm for at, arm in enumerate(filled) if at < int(stated) or arm.events_text not in _MISSING]
+        if len(filled) != int(stated):
+            raise Refusal(
+                f"{sheet.place(slots[0].row)}: the number of arms is given as {stated}, but the row holds "
+                f"{len(filled)}. Correct one or the other."
+            )
+    return filled
+
+
+def _table_rows(header: Header, columns: Columns) -> tuple[list[Row], list[Note]]:
+    """The rows under the header, without comments, repeats of the header, and the totals and remarks at the end."""
+    sheet = header.sheet
+    counts = [column for arm in columns.arms for column in (arm.events, arm.participants)]
+    labels = [columns.study, *(arm.treatment for arm in columns.arms)]
+    notes = []
+
+    def skip(row: Row, what: str) -> None:
+        notes.append(Note("row_skipped", row.number, f"{sheet.place(row.number)}: {what} was skipped."))
+
+    rows = []
+    for row in _aligned(header):
+        if all(plain(row[column]) == plain(header.row[column]) for column in counts):
+            skip(row, "a repeat of the header")
+        elif row[0].startswith("#") and row[0] not in _MISSING and not _is_arm(row, columns):
+            skip(row, "a comment")
+        else:
+            rows.append(row)
+    while rows:
+        row = rows[-1]
+        filled = [column for column in {*labels, *counts} if row[column]]
+        is_apart = len(rows) > 1 and not any(rows[-2][column] for column in [*labels, *counts])
+        is_remark = len(filled) == 1 and (filled[0] == columns.study or is_apart or row[filled[0]] == "END")
+        if any(_TOTAL.fullmatch(plain(cell)) for cell in row.cells) and not all(row[column] for column in labels[:2]):
+            skip(row, "a row of totals")
+        elif is_remark and not row[filled[0]].isdecimal():
+            skip(row, f'the remark "{row[filled[0]][:60]}"')
+        elif filled:
+            break
+        rows.pop()
+    return rows, notes
+
+
+def _is_arm(row: Row, columns: Columns) -> bool:
+    """A study may be called "#12"; a WinBUGS row that starts with # is commented out."""
+    return columns.study == 0 and bool(re.fullmatch(r"#\d+", row[0]))
+
+
+def _aligned(header: Header) -> list[Row]:
+    """A text file's rows, checked to have no cell beyond the header, which would shift the others."""
+    rows = header.body
+    if header.sheet.delimiter is None:
+        return rows
+    width = len(header.row.cells)
+    full = [row for row in rows if any(row.cells)]
+    # R's write.table numbers the rows and gives that column no name.
+    if full and all(len(row.cells) == width + 1 and row[0] == str(at) for at, row in enumerate(full, start=1)):
+        return [Row(row.number, row.cells[1:]) for row in rows]
+    for row in full:
+        is_commented = any(cell.startswith("#") for cell in row.cells[: width + 1])
+        if any(row.cells[width:]) and not is_commented and any(cell.isdecimal() for cell in row.cells):
+            raise Refusal(
+                f"{header.sheet.place(row.number)}: the row has {len(row.cells)} cells and the header {width}. "
+                f'Put quotation marks around any name or number that holds "{header.sheet.delimiter}".'
+            )
+    return rows
+
+
+def count_repeats_once(sheet: Sheet, arms: Sequence[Arm]) -> tuple[list[Arm], list[Note]]:
+    """Where a study takes several rows of comparisons, keep each of its arms once."""
+    studies: dict[str, dict[int, list[Arm]]] = defaultdict(lambda: defaultdict(list))
+    study = ""
+    for arm in arms:
+        if not arm.is_blank:
+            study = arm.study or study
+            studies[study][arm.row].append(arm)
+    repeats: set[int] = set()
+    notes = []
+    for study, rows in studies.items():
+        if len(rows) > 1:
+            _check_comparisons(sheet, study, list(rows.values()))
+            kept: Counter[_Counts] = Counter()
+            for row in rows.values():
+                seen: Counter[_Counts] = Counter()
+                for arm in row:
+                    seen[_counts(arm)] += 1
+                    if seen[_counts(arm)] <= kept[_counts(arm)]:
+                        repeats.add(id(arm))
+                kept |= seen
+            finding = f"study {study} takes {len(rows)} rows; each of its {kept.total()} arms counts once."
+            notes.append(Note("comparisons_joined", min(rows), f"{sheet.place(min(rows))}: {finding}"))
+    return [arm for arm in arms if id(arm) not in repeats], notes
+
+
+_Counts = tuple[str, float | None, float | None]
+
+
+def _counts(arm: Arm) -> _Counts:
+    return arm.treatment, arm.events, arm.participants
+
+
+def _check_comparisons(sheet: Sheet, study: str, rows: list[list[Arm]]) -> None:
+    """Refuse rows that are two trials under one name, or that give one arm two sets of counts."""
+    if any(None in _counts(arm) for row in rows for arm in row):
+        return  # The cleaning rules report the missing count.
+    # A row that compares a treatment with itself shows that the study has doses of it.
+    doses = {_counts(a) for row in rows for a in row if sum(a.treatment == b.treatment for b in row) > 1}
+    first: dict[str, Arm] = {}
+    for arm in (arm for row in rows for arm in row):
+        other = first.setdefault(arm.treatment, arm)
+        if _counts(other) != _counts(arm) and not {_counts(other), _counts(arm)} <= doses:
+            raise Refusal(
+                f"{sheet.place(arm.row)}: study {study} gives {arm.treatment} {arm.events_text} of "
+                f"{arm.participants_text} here, but {other.events_text} of {other.participants_text} in row "
+                f"{other.row}. Make them agree; or give separate trials their own ids, and doses their own names."
+            )
+    linked = {arm.treatment for arm in rows[0]}
+    while apart := [row for row in rows if not linked.issuperset(arm.treatment for arm in row)]:
+        joining = [row for row in apart if not linked.isdisjoint(arm.treatment for arm in row)]
+        if not joining:
+            raise Refusal(
+                f"{sheet.place(apart[0][0].row)}: study {study} is also in row {rows[0][0].row}, with no arm in "
+                "common. Give separate trials their own ids, or put all of one trial's arms in one row."
+            )
+        linked.update(arm.treatment for row in joining for arm in row)
