@@ -136,8 +136,8 @@ def reading_options(labels: Iterable[Label]) -> tuple[dict[str, str], str | None
     return {role: values[field] for role, field in COLUMN_FIELDS.items() if field in values}, values.get("sheet")
 
 
-def edited_labels(path: Path, file: str, network_id: str, values: Mapping[str, str] | None) -> str:
-    """The file's text with some of one network's fields set or, given None, all of them deleted. Other lines stay."""
+def edited_labels(path: Path, file: str, network_id: str, values: Mapping[str, str | None] | None) -> str:
+    """The file's text with one network's fields set. None deletes a field or, as `values`, all. Other lines stay."""
     table = _open_table(path, file) or _Table(Sheet(file, list), Row(0, HEADER), {n: i for i, n in enumerate(HEADER)})
 
     def is_replaced(row: Row) -> bool:
@@ -147,6 +147,8 @@ def edited_labels(path: Path, file: str, network_id: str, values: Mapping[str, s
 
     rows: list[Sequence[str]] = [row.cells for row in table.sheet.rows or [table.header] if not is_replaced(row)]
     for field, value in (values or {}).items():
+        if value is None:
+            continue
         cells = [""] * len(table.header.cells)
         for name, cell in zip(HEADER, [network_id, field, value], strict=False):
             cells[table.columns[name]] = cell

@@ -15,7 +15,7 @@ from nmaw.warehouse.readers.network import read_network
 from nmaw.warehouse.readers.sheets import READERS, open_sheets
 from nmaw.warehouse.sources import nmadb
 from nmaw.warehouse.sources.catalogue import CATALOGUE_FILE, read_catalogue
-from nmaw.warehouse.sources.folders import EXAMPLES, by_network, files_in, printable
+from nmaw.warehouse.sources.folders import EXAMPLES, by_network, files_in, is_reserved, printable
 
 RAW_TABLES = ("records", "raw_arms", "legends", "reading_notes", "labels")
 USER_LABELS = f"networks/{LABELS_FILE}"
@@ -141,7 +141,7 @@ def _network_files(collection: Collection, folder: Path, prefix: str) -> dict[st
     paths = []
     for path in files_in(folder):
         file = prefix + printable(path.name)
-        if path.stem.casefold() in ("label", "labels"):
+        if is_reserved(path.stem):
             if not (path.suffix.lower() == ".csv" and _is_same(path, folder / LABELS_FILE)):
                 raise Refusal(f"{file}: labels are read only from {LABELS_FILE}. Move them there and delete this file.")
         elif path.suffix.lower() in READERS:

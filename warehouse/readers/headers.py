@@ -57,7 +57,7 @@ def find_header(sheets: Sequence[Sheet], columns: Mapping[str, str], sheet_name:
     if sheet_name is not None:
         names = [sheet.name for sheet in sheets if sheet.name]
         sheets = [sheet for sheet in sheets if sheet.name == sheet_name] or [
-            sheet for sheet in sheets if sheet.name and sheet.name.strip().casefold() == sheet_name.casefold()
+            sheet for sheet in sheets if sheet.name and sheet.name.casefold() == sheet_name.casefold()
         ]
         if not sheets:
             remedy = f"Choose one of: {', '.join(names)}." if names else "Only a workbook has sheets; leave it out."

@@ -138,7 +138,7 @@ def workbook_sheets(data: bytes, file: str) -> list[Sheet]:
         Sheet(
             file,
             partial(read, sheet.name),
-            name=sheet.name,
+            name=cell_text(sheet.name),
             is_hidden=sheet.visible != SheetVisibleEnum.Visible,
             is_alone=len(worksheets) == 1,
         )

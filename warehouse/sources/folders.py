@@ -5,7 +5,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from nmaw.warehouse.errors import Refusal
-from nmaw.warehouse.readers.sheets import cell_text
+from nmaw.warehouse.readers.sheets import READERS, cell_text
 
 EXAMPLES = Path(__file__).parents[1] / "data" / "examples"
 # What editors, browsers and file managers leave in a folder.
@@ -28,6 +28,16 @@ def files_in(folder: Path) -> list[Path]:
 def printable(name: str) -> str:
     """A file's name as valid text, written the way a cell that mentions it is read."""
     return cell_text(os.fsencode(name).decode(errors="replace"))
+
+
+def is_reserved(stem: str) -> bool:
+    return stem.casefold() in ("label", "labels")
+
+
+def files_of(folder: Path, network_id: str) -> list[Path]:
+    """The files that have the id, in any case, since some file systems ignore case."""
+    paths = [path for path in files_in(folder) if path.suffix.lower() in READERS and not is_reserved(path.stem)]
+    return [path for path in paths if printable(path.stem).casefold() == network_id.casefold()]
 
 
 def by_network(paths: list[Path]) -> dict[str, list[Path]]:
