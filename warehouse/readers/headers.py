@@ -120,22 +120,23 @@ def _as_header(sheet: Sheet, row: Row, columns: Mapping[str, str]) -> Header | N
     return Header(sheet, row, studies, [slot]) if studies and all(slot.values()) else None
 
 
+def roles_in(row: Row, columns: Mapping[str, str]) -> set[str]:
+    """The roles that the row has a title for."""
+    titles = _titles(row)
+    stems = [titles, *_numbered(titles).values()]
+    return {role for role in ROLES if any(_candidates(each, role, columns) for each in stems)}
+
+
 def _explain_absence(sheets: Sequence[Sheet], columns: Mapping[str, str]) -> str:
     """Say what the row that comes nearest to a header lacks."""
-
-    def roles_in(row: Row) -> set[str]:
-        titles = _titles(row)
-        stems = [titles, *_numbered(titles).values()]
-        return {role for role in ROLES if any(_candidates(each, role, columns) for each in stems)}
-
     rows = [(sheet, row) for sheet in sheets for row in sheet.head if any(row.cells)]
     if not rows:
         return f"{sheets[0].file}: it is empty. Enter a header (study, treatment, events, participants) and the arms."
 
     # Splitting at spaces would make a header of any sentence.
-    rows = [(sheet, row) for sheet, row in rows if sheet.delimiter != " " or len(roles_in(row)) > 2] or rows
-    sheet, row = max(rows, key=lambda entry: (len(roles_in(entry[1])), sum(map(bool, entry[1].cells))))
-    missing = [role for role in ROLES if role not in roles_in(row)] or list(ARM_ROLES)
+    rows = [(sheet, row) for sheet, row in rows if sheet.delimiter != " " or len(roles_in(row, columns)) > 2] or rows
+    sheet, row = max(rows, key=lambda entry: (len(roles_in(entry[1], columns)), sum(map(bool, entry[1].cells))))
+    missing = [role for role in ROLES if role not in roles_in(row, columns)] or list(ARM_ROLES)
     stems = {title.rstrip("0123456789") for title in _titles(row).values()}
     listed = ", ".join(cell[:40] for cell in islice(filter(None, row.cells), 40))
     options = " and ".join(f"--{role} COLUMN" for role in missing)
