@@ -9,12 +9,14 @@ from nmaw.models.bayesian.posterior import Posterior
 from nmaw.models.bayesian.precision import diverged, shortfalls
 from nmaw.models.bayesian.whitening import Whitening
 from nmaw.models.methods import DEFAULT_ESS
+from nmaw.models.network import Floats
 
 CHAINS = 3
 # Each attempt after the first follows divergences, with a longer pilot and shorter steps.
 TARGET_ACCEPTS = (0.8, 0.93, 0.98, 0.995)
 PILOT_DRAWS = 200
 WARM_UP = 80
+FIRST_DRAWS_PER_ESS = 0.85
 # The budget of one fit, per unit of ESS asked for. It is counted, not timed, so that results do not depend on load.
 DRAWS_PER_ESS = 100
 STEPS_PER_ESS = 5000
@@ -37,20 +39,26 @@ class Sampler:
         return posterior
 
     def _pilot(self) -> None:
-        """Fit the whitening to the posterior. Walls move the stand-ins far enough to need a second look."""
-        whitening, work = self.whitening, self.whitening.work
-        has_walls = whitening.network.one_sided.any()
-        for refits_stand_ins in (True, True, False) if has_walls else (False,):
-            draws = PILOT_DRAWS * 2**self.attempt
-            pilot = self._chain(draws, len(work.parameters) + len(work.warps)).draws
-            whitening.refit_warps(pilot)
-            if refits_stand_ins:
-                whitening.refit_stand_ins(pilot)
+        """Fit the whitening to the posterior."""
+        whitening = self.whitening
+        pilot = self._pilot_draws()
+        whitening.refit_variance_warps(pilot)
+        if self.attempt == 0:
+            whitening.refit_stand_ins(pilot)
+            if whitening.is_unbounded(pilot):
+                whitening.refit_stand_ins(self._pilot_draws())
+                whitening.refit_effect_warps(self._pilot_draws())
+                pilot = self._pilot_draws()
+        whitening.refit_effect_warps(pilot)
+
+    def _pilot_draws(self) -> Floats:
+        work = self.whitening.work
+        return self._chain(PILOT_DRAWS * 2**self.attempt, len(work.parameters) + len(work.warps)).draws
 
     def _extend_until_precise(self) -> Posterior:
         work = self.whitening.work
         draws, divergences = np.empty((len(work.warps), CHAINS, 0)), 0
-        length = max(100, ceil(self.ess / CHAINS))
+        length = max(100, ceil(FIRST_DRAWS_PER_ESS * self.ess / CHAINS))
         while True:
             chains = [self._chain(length - draws.shape[2], len(work.warps)) for _ in range(CHAINS)]
             draws = np.concatenate([draws, np.stack([chain.draws.T for chain in chains], axis=1)], axis=2)

@@ -2,17 +2,19 @@
 
 import numpy as np
 from scipy import stats
-from scipy.special import ndtri
+from scipy.special import expit, ndtri
 
 from nmaw.models.bayesian.callbacks import Target
 from nmaw.models.bayesian.compilation import density_address
 from nmaw.models.bayesian.densities import Data
 from nmaw.models.bayesian.transform import ARM, STUDY, TREATMENT, WARP, Workspace
-from nmaw.models.network import Floats, Network
+from nmaw.models.network import Floats, Indices, Network
 from nmaw.models.priors import SIGMA_BOUNDS, TAU_BOUNDS, HeterogeneityPrior, rho_bounds
 
 LEAST_PRECISION = 1e-6
-GREATEST_SKEW = 30  # The ratio of a warp's two slopes.
+UNBOUNDED_SD = 8.0
+# The greatest ratio of a warp's two slopes: a short pilot overstates it.
+VARIANCE_SKEW, EFFECT_SKEW = 3.0, 100.0
 
 
 def variance_bounds(method: str, n_treatments: int) -> list[tuple[float, float]]:
@@ -70,15 +72,32 @@ class Whitening:
         precision = np.maximum(-(slope * centred).sum(axis=0) / (centred**2).sum(axis=0), LEAST_PRECISION)
         self._set_stand_ins(predictors.mean(axis=0) + slope.mean(axis=0) / precision, precision)
 
-    def refit_warps(self, pilot: Floats, count: int | None = None) -> None:
-        """Regress each warped coordinate's quantiles on those of a standard normal."""
-        warps = self.work.warps[:count]
-        quantiles = np.sort(pilot[:, len(self.work.parameters) :][:, :count], axis=0)
+    def refit_variance_warps(self, pilot: Floats) -> None:
+        self._refit_warps(pilot, np.arange(self.work.n_variances), VARIANCE_SKEW)
+
+    def refit_effect_warps(self, pilot: Floats) -> None:
+        """An effect with the prior on one side and a wall on the other is about half normal."""
+        effects = np.arange(self.work.n_variances, len(self.work.warps))
+        self._refit_warps(pilot, effects[pilot[:, effects].std(axis=0) > UNBOUNDED_SD], EFFECT_SKEW)
+
+    def is_unbounded(self, pilot: Floats) -> bool:
+        """Whether only the prior bounds some effect."""
+        return bool((pilot[:, self.work.n_variances : len(self.work.warps)].std(axis=0) > UNBOUNDED_SD).any())
+
+    def _refit_warps(self, pilot: Floats, coordinates: Indices, greatest_skew: float) -> None:
+        """Regress quantiles on a standard normal's, weighting the errors as they would be in z."""
         z = ndtri((np.arange(len(pilot)) + 0.5) / len(pilot))
         basis = np.column_stack([np.ones_like(z), -np.logaddexp(0, -z), np.logaddexp(0, z)])
-        slopes = np.linalg.lstsq(basis, quantiles)[0][1:]
-        warps["left"], warps["right"] = slopes = np.maximum(slopes, slopes.max(axis=0) / GREATEST_SKEW)
-        warps["shift"] = (quantiles - basis[:, 1:] @ slopes).mean(axis=0)
+        for i in coordinates:
+            quantiles, slopes = np.sort(pilot[:, len(self.work.parameters) + i]), np.ones(2)
+            for _ in range(3):
+                weight = np.exp(-(z**2) / 8) / (slopes @ expit([-z, z]))
+                slopes = np.linalg.lstsq(basis * weight[:, None], quantiles * weight)[0][1:]
+                slopes = np.maximum(slopes, slopes.max() / greatest_skew)
+            if slopes.min() > 1e-6:  # Else the pilot stood still.
+                warp = self.work.warps[i]
+                warp["left"], warp["right"] = slopes
+                warp["shift"] = np.average(quantiles - basis[:, 1:] @ slopes, weights=weight**2)
 
     def _set_stand_ins(self, mean: Floats, precision: Floats) -> None:
         network, side = self.network, self.network.one_sided
