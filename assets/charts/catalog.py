@@ -1,0 +1,104 @@
+"""Every chart: its title, how it is drawn, and the views that fill it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from nmaw.assets.charts import agreement, network, summaries
+from nmaw.assets.charts.datasets import Filters
+from nmaw.assets.charts.style import Drawing
+
+
+@dataclass(frozen=True)
+class Chart:
+    """`views` are what is drawn. `data` is what a reader saves as CSV: by default the first of them."""
+
+    title: str
+    draw: Callable[..., Drawing]
+    views: tuple[str, ...]
+    data: str | None = None
+    filters: Filters = field(default_factory=dict)
+    has_shades: bool = False
+    per_network: bool = False
+
+    @property
+    def data_view(self) -> str:
+        return self.data or self.views[0]
+
+    @property
+    def reads(self) -> tuple[str, ...]:
+        chosen_from = ["factors"] * self.has_shades + ["network_covariates"] * self.per_network
+        return tuple(dict.fromkeys([*self.views, self.data_view, "draft_precision", *chosen_from]))
+
+
+_AGREEMENT = ("agreement_marks", "agreement_lines")
+_HEADLINES = ["log_or_turned", "log_se", "abs_rank_difference", "abs_sucra_difference", "log_tau2", "best_treatment"]
+
+CHARTS = {
+    "flow_chart": Chart("From records to compared networks", summaries.flow, ("cohort_flow",)),
+    "figure_1": Chart(
+        "Figure 1. The five methods’ intervals for each comparison",
+        network.comparisons,
+        ("comparison_intervals",),
+        per_network=True,
+    ),
+    "figure_2": Chart(
+        "Figure 2. Agreement in log odds ratios and standard errors",
+        agreement.estimate_grid,
+        _AGREEMENT,
+        data="agreement_data",
+        filters={"metric": ["log_or", "log_se"]},
+        has_shades=True,
+    ),
+    "figure_3": Chart(
+        "Figure 3. Agreement in ranks and SUCRA",
+        agreement.ranking_grid,
+        (*_AGREEMENT, "rank_cells"),
+        data="ranking_data",
+        filters={"metric": ["sucra"]},
+        has_shades=True,
+    ),
+    "figure_4": Chart(
+        "Figure 4. Agreement in each rank",
+        agreement.rank_share_grid,
+        ("rank_cells",),
+        data="rank_agreement",
+        has_shades=True,
+    ),
+    "tau2_chart": Chart(
+        "Agreement in τ²",
+        agreement.tau2_row,
+        _AGREEMENT,
+        data="agreement_data",
+        filters={"metric": ["log_tau2"]},
+        has_shades=True,
+    ),
+    "method_chart": Chart(
+        "Multilevel models with method alone",
+        summaries.method_effects,
+        ("effect_intervals",),
+        filters={"factor": ["none"], "term": ["method"]},
+    ),
+    "factor_chart": Chart(
+        "Multilevel models with each factor",
+        summaries.factor_effects,
+        ("effect_intervals",),
+        filters={"term": ["interaction"]},
+    ),
+    "decision_chart": Chart(
+        "How often the decision changes", summaries.decisions, ("decision_intervals",), has_shades=True
+    ),
+    "noise_chart": Chart(
+        "Differences against Monte Carlo error",
+        summaries.noise,
+        ("noise_levels",),
+        filters={"quantity": ["log_or", "log_se", "sucra"]},
+    ),
+    "sensitivity_chart": Chart(
+        "Sensitivity analyses", summaries.sensitivity, ("sensitivity_intervals",), filters={"outcome": _HEADLINES}
+    ),
+    "network_graph": Chart("Network graph", network.graph, ("graph_edges", "graph_nodes"), per_network=True),
+    "sucra_chart": Chart("SUCRA by method", network.sucras, ("treatment_ranks",), per_network=True),
+    "rankograms": Chart("Rankograms", network.rankograms, ("rank_curves",), per_network=True),
+    "risk_chart": Chart("Absolute risks", network.risks, ("absolute_risks",), per_network=True),
+    "history_chart": Chart("History plots", network.history, ("history_lines",), per_network=True),
+}

@@ -1,0 +1,191 @@
+"""The charts of one network. Each takes its size from its data, so one specification serves every network."""
+
+import altair as alt
+
+from nmaw.assets.charts.style import (
+    BLUE,
+    GREY,
+    INK,
+    THREE_COLOURS,
+    Drawing,
+    by_method,
+    from_view,
+    interval_tooltip,
+    intervals,
+    ordered,
+    wrapped,
+    zero_line,
+)
+from nmaw.models.methods import METHODS
+
+ARM_METHODS = [method for method in METHODS if method.startswith("asm")]
+# Past this many treatments, level labels would run into each other and point outwards instead.
+MOST_LEVEL_LABELS = 12
+# What did not converge is shown, but faintly.
+OPACITY = alt.when("datum.status == 'converged'").then(alt.value(1)).otherwise(alt.value(0.3))
+
+
+def graph() -> Drawing:
+    scale = alt.Scale(domain=[-1, 1])
+    place = {"x": alt.X("x:Q", axis=None, scale=scale), "y": alt.Y("y:Q", axis=None, scale=scale)}
+    edges = (
+        from_view("graph_edges")
+        .mark_rule(color=GREY, opacity=0.7)
+        .encode(
+            **place,
+            x2="x2:Q",
+            y2="y2:Q",
+            strokeWidth=alt.StrokeWidth("n_studies:Q", title="Studies")
+            .scale(type="sqrt", range=[0, 6], zero=True)
+            .legend(tickMinStep=1, tickCount=3, format="d", orient="bottom"),
+            tooltip=["treatment_a:N", "treatment_b:N", "n_studies:Q"],
+        )
+    )
+    nodes = from_view("graph_nodes").encode(**place, tooltip=["treatment:N", "n_studies:Q", "n_participants:Q"])
+    size = alt.Size("n_participants:Q", title="Participants").scale(range=[20, 700], zero=True)
+    circles = nodes.mark_circle(color=BLUE, opacity=1, stroke="white").encode(
+        size=size.legend(tickCount=3, orient="bottom")
+    )
+    is_level = f"datum.n_treatments <= {MOST_LEVEL_LABELS}"
+    labels = (
+        nodes.transform_calculate(lines=f"{is_level} ? {wrapped('datum.treatment', 28)} : [datum.treatment]")
+        .mark_text(
+            fontSize=12,
+            lineHeight=13,
+            color=INK,
+            align=alt.expr(f"{is_level} && datum.x == 0 ? 'center' : datum.x < 0 ? 'right' : 'left'"),
+            angle=alt.expr(f"{is_level} ? 0 : atan2(-datum.y, datum.x) * 180 / PI + (datum.x < 0 ? 180 : 0)"),
+            dx=alt.expr(f"{is_level} && datum.x == 0 ? 0 : datum.x < 0 ? -18 : 18"),
+            dy=alt.expr(
+                f"{is_level} ? (datum.x == 0 ? -24 : -8) * datum.y - 6.5 * (length(datum.lines) - 1) * (1 + datum.y) : 0"
+            ),
+        )
+        .encode(text="lines:N")
+    )
+    return alt.layer(edges, circles, labels, width=400, height=400, view=alt.ViewBackground(stroke=None))
+
+
+def comparisons() -> Drawing:
+    """Figure 1. The parameter `against` keeps one treatment's comparisons and makes it their baseline."""
+    chart = (
+        from_view("comparison_intervals")
+        .transform_filter("!against || datum.baseline === against || datum.treatment === against")
+        .transform_calculate(is_turned="datum.treatment === against")
+        .transform_calculate(
+            comparison="(datum.is_turned ? datum.baseline + '\\nvs ' + datum.treatment"
+            " : datum.treatment + '\\nvs ' + datum.baseline) + (datum.prior_driven ? ' †' : '')",
+            place="datum.baseline_place * 10000 + datum.treatment_place",
+            point="datum.is_turned ? -datum.log_or : datum.log_or",
+            low="datum.is_turned ? -datum.ci_high : datum.ci_low",
+            high="datum.is_turned ? -datum.ci_low : datum.ci_high",
+            size="datum.prior_driven ? 0 : abs(datum.log_or)",
+        )
+        # The axis ends soon after the estimates that the data support, so that one vast interval flattens no other.
+        .transform_joinaggregate(largest="max(size)")
+        .transform_calculate(edge="max(5, ceil(datum.largest + 1))")
+        .transform_calculate(
+            estimate="clamp(datum.point, -datum.edge, datum.edge)",
+            ci_low="clamp(datum.low, -datum.edge, datum.edge)",
+            ci_high="clamp(datum.high, -datum.edge, datum.edge)",
+        )
+    )
+    rows = {
+        "y": alt.Y("comparison:N", title=None, sort=ordered("place"))
+        .scale(paddingInner=0.25)
+        .axis(labelExpr="split(datum.value, '\\n')", labelOffset=-6, labelFontSize=12, tickBand="extent", grid=True),
+        "yOffset": alt.YOffset("method:N").scale(domain=list(METHODS)),
+        "opacity": OPACITY,
+    }
+    ends = {"point": "log OR", "low": "95% from", "high": "to"}
+    tooltip = ["comparison:N", "method:N", *(alt.Tooltip(f"{k}:Q", title=v, format=".2f") for k, v in ends.items())]
+    x = alt.X("estimate:Q", title="Log odds ratio, with 95% interval").scale(padding=10, nice=False)
+    arrows = (
+        chart.transform_fold(["low", "high"])
+        .transform_filter("abs(datum.value) > datum.edge")
+        .transform_calculate(end="datum.value > 0 ? datum.edge : -datum.edge")
+        .mark_text(text=alt.expr("datum.end > 0 ? '›' : '‹'"), fontSize=18, dy=-1, fontWeight="bold")
+        .encode(x="end:Q", color=by_method()["color"], **rows)
+    )
+
+    forest = alt.layer(zero_line(chart), intervals(chart, x, tooltip=tooltip, **rows, **by_method()), arrows)
+    return forest.properties(width=560, height=alt.Step(52, **{"for": "position"})).add_params(
+        alt.param(name="against", value="")
+    )
+
+
+def sucras() -> Drawing:
+    return (
+        from_view("treatment_ranks")
+        .mark_point(filled=True, size=55)
+        .encode(
+            x=alt.X("sucra:Q", title="SUCRA, or P-score for csm3 (1 is best)").scale(domain=[0, 1]),
+            y=_treatments(),
+            yOffset=alt.YOffset("method:N").scale(domain=list(METHODS)),
+            opacity=OPACITY,
+            tooltip=["treatment:N", "method:N", alt.Tooltip("sucra:Q", format=".3f"), "rank:Q"],
+            **by_method(),
+        )
+        .properties(width=560, height=alt.Step(32, **{"for": "position"}))
+    )
+
+
+def rankograms() -> Drawing:
+    dashes = alt.StrokeDash("method:N", title=None).scale(
+        domain=list(METHODS), range=[[1, 0], [6, 2], [2, 2], [1, 0], [6, 2]]
+    )
+    header = alt.Header(labelExpr=wrapped("datum.value", 28), labelBaseline="top")
+    return (
+        from_view("rank_curves")
+        .mark_line(strokeWidth=1.6)
+        .encode(
+            x=alt.X("rank:Q", title="Rank").scale(zero=False, nice=False).axis(tickMinStep=1, format="d", grid=False),
+            y=alt.Y("probability:Q", title="Probability").axis(tickCount=3),
+            color=by_method()["color"],
+            strokeDash=dashes,
+            opacity=OPACITY,
+            tooltip=["treatment:N", "method:N"],
+        )
+        .properties(width=190, height=90)
+        .facet(alt.Facet("treatment:N", title=None, sort=ordered("place"), header=header), columns=5)
+        .resolve_axis(x="independent")
+    )
+
+
+def risks() -> Drawing:
+    return intervals(
+        from_view("absolute_risks"),
+        alt.X("estimate:Q", title="Population-averaged risk of the event, with 95% interval").axis(format="~%"),
+        y=_treatments(),
+        yOffset=alt.YOffset("method:N").scale(domain=ARM_METHODS),
+        opacity=OPACITY,
+        tooltip=interval_tooltip(".2%", "treatment:N", "method:N"),
+        **by_method(*ARM_METHODS),
+    ).properties(width=560, height=alt.Step(30, **{"for": "position"}))
+
+
+def history() -> Drawing:
+    header = alt.Header(labelExpr=wrapped("datum.value", 42), labelFontSize=11, labelFontWeight="normal")
+    return (
+        from_view("history_lines")
+        .transform_calculate(
+            panel="datum.method + ': ' + datum.quantity",
+            draw="sequence(datum.thinning, (length(datum.draws) + 1) * datum.thinning, datum.thinning)",
+        )
+        .transform_flatten(["draw", "draws"])
+        .mark_line(strokeWidth=0.8, opacity=0.85)
+        .encode(
+            x=alt.X("draw:Q", title="Draw").scale(nice=False).axis(tickCount=4, grid=False),
+            y=alt.Y("draws:Q", title=None).scale(zero=False).axis(tickCount=3, grid=False),
+            color=alt.Color("chain:N", title="Chain")
+            .scale(range=[*THREE_COLOURS, "#56B4E9"])
+            .legend(titleOrient="left"),
+        )
+        .properties(width=230, height=70)
+        .facet(alt.Facet("panel:N", title=None, sort=ordered("method_place"), header=header), columns=4)
+        .resolve_scale(x="independent", y="independent")
+    )
+
+
+def _treatments() -> alt.Y:
+    rows = alt.Y("treatment:N", title=None, sort=ordered("place")).scale(paddingInner=0.35)
+    return rows.axis(labelFontSize=12, tickBand="extent", grid=True)

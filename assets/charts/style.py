@@ -1,0 +1,93 @@
+"""Colours, type and the building blocks that charts share. Every palette is safe for colour blindness."""
+
+from typing import Any
+
+import altair as alt
+
+from nmaw.models.methods import METHODS
+
+# Altair's unit, layered, faceted and concatenated charts share no base class that has their methods.
+Drawing = Any
+
+INK = "#222222"
+GREY = "#8a8a8a"
+BLUE = "#0072B2"
+# Okabe and Ito's colours: cool for contrast synthesis, warm for arm synthesis.
+METHOD_COLOURS = dict(zip(METHODS, (BLUE, "#56B4E9", "#009E73", "#E69F00", "#B3400A"), strict=True))
+METHOD_SHAPES = dict(zip(METHODS, ("circle", "square", "diamond", "triangle-up", "triangle-down"), strict=True))
+# From light to dark, so that the order survives in grey.
+THREE_COLOURS = ["#F0A202", "#1F9E89", "#440154"]
+
+CONFIG = {
+    "font": "Liberation Sans, Arial, Helvetica, sans-serif",
+    "background": "white",
+    "padding": 10,
+    "view": {"stroke": "#d0d0d0"},
+    "axis": {
+        "labelFontSize": 11,
+        "titleFontSize": 11,
+        "titleFontWeight": "normal",
+        "labelLimit": 0,
+        "gridColor": "#eeeeee",
+        "domain": False,
+        "tickColor": "#b0b0b0",
+    },
+    "header": {"labelFontSize": 12, "labelFontWeight": "bold", "labelLimit": 0, "title": None},
+    "legend": {"orient": "top", "labelFontSize": 12, "titleFontSize": 12, "labelLimit": 0, "titleLimit": 0},
+    "title": {"fontSize": 12},
+    # A description of each mark would make up most of a saved SVG.
+    "mark": {"aria": False},
+}
+
+
+def from_view(view: str) -> Drawing:
+    """A chart of a view's rows, which are supplied later under its name."""
+    return alt.Chart(alt.NamedData(view))
+
+
+def by_method(*methods: str) -> dict[str, Any]:
+    """Colour and shape for methods, all five by default."""
+    domain = list(methods or METHODS)
+    return {
+        "color": alt.Color("method:N", title=None).scale(domain=domain, range=[METHOD_COLOURS[m] for m in domain]),
+        "shape": alt.Shape("method:N", title=None).scale(domain=domain, range=[METHOD_SHAPES[m] for m in domain]),
+    }
+
+
+def by_shade(shaded: bool) -> Any:
+    """Colour for the tertiles of a factor, or one colour for all networks."""
+    if not shaded:
+        return alt.value(BLUE)
+    colour = alt.Color("shade:N", title=None, sort=ordered("tertile")).scale(range={"field": "tertile_colour"})
+    return colour.legend(symbolOpacity=1, symbolType="circle", symbolSize=100)
+
+
+def with_shades(chart: Drawing) -> Drawing:
+    """Ties each colour to its tertile, since equal values can leave a tertile empty."""
+    return chart.transform_calculate(tertile_colour=f"{THREE_COLOURS}[datum.tertile - 1]")
+
+
+def ordered(field: str) -> alt.EncodingSortField:
+    return alt.EncodingSortField(field, op="min")
+
+
+def wrapped(text: str, width: int) -> str:
+    """A Vega expression that breaks text into lines, after a space or a joining sign where there is one."""
+    line = rf"(.{{1,{width}}}(?:$|\\s|[+/,-])|.{{{width}}})"
+    return rf"split(trim(replace({text}, regexp('{line}', 'gu'), '$1\n')), '\n')"
+
+
+def intervals(chart: Drawing, x: alt.X, *, shape: Any = alt.Undefined, **shared: Any) -> Drawing:
+    """Points at `estimate` on lines from `ci_low` to `ci_high`."""
+    chart = chart.encode(**shared)
+    lines = chart.mark_rule(strokeWidth=1.5).encode(x="ci_low:Q", x2="ci_high:Q")
+    return lines + chart.mark_point(filled=True, size=42, opacity=1).encode(x=x, shape=shape)
+
+
+def zero_line(chart: Drawing) -> Drawing:
+    return chart.transform_aggregate(n="count()").mark_rule(color=GREY).encode(x=alt.datum(0))
+
+
+def interval_tooltip(number_format: str, *fields: str) -> list[Any]:
+    ends = {"estimate": "estimate", "ci_low": "95% from", "ci_high": "to"}
+    return [*fields, *(alt.Tooltip(f"{name}:Q", title=title, format=number_format) for name, title in ends.items())]

@@ -1,0 +1,128 @@
+"""The study's other charts: the flow of records, the multilevel models, decisions, noise and sensitivity."""
+
+from typing import Any
+
+import altair as alt
+
+from nmaw.assets.charts.style import (
+    BLUE,
+    GREY,
+    INK,
+    THREE_COLOURS,
+    Drawing,
+    by_method,
+    by_shade,
+    from_view,
+    interval_tooltip,
+    intervals,
+    ordered,
+    with_shades,
+    wrapped,
+    zero_line,
+)
+from nmaw.models.methods import METHODS
+
+OTHER_METHODS = list(METHODS)[1:]
+INTERVAL_KINDS = ["Model-based", "Cluster-robust", "Networks weighted equally"]
+
+
+def flow() -> Drawing:
+    steps = (
+        from_view("cohort_flow")
+        .transform_calculate(
+            start="datum.n_removed ? datum.n_left : 0",
+            end="datum.n_left + datum.n_removed",
+            label="datum.n_removed ? '−' + datum.n_removed : datum.n_left",
+        )
+        .encode(y=alt.Y("description:N", title=None, sort=ordered("place")).axis(ticks=False, labelFontSize=12))
+    )
+    bars = steps.mark_bar(color=alt.expr(f"datum.n_removed ? '{GREY}' : '{BLUE}'")).encode(
+        x=alt.X("start:Q", title="Records").axis(tickMinStep=1, format="d"), x2="end:Q"
+    )
+    counts = steps.mark_text(align="left", dx=4, fontSize=12, color=INK).encode(x="end:Q", text="label:N")
+    return alt.layer(bars, counts, width=480, height=alt.Step(24))
+
+
+def method_effects() -> Drawing:
+    return _panels(_coefficients(260, "Difference from csm1"), "outcome_title", "outcome_place", columns=3)
+
+
+def factor_effects() -> Drawing:
+    rows = alt.Header(labelAngle=0, labelAlign="left", labelExpr=wrapped("datum.value", 16))
+    return (
+        _coefficients(200, "Change per unit of the factor")
+        .facet(
+            row=alt.Row("outcome_title:N", title=None, sort=ordered("outcome_place"), header=rows),
+            column=alt.Column("factor_title:N", title=None, sort=ordered("factor_place")),
+        )
+        .resolve_scale(x="independent")
+    )
+
+
+def decisions(shaded: bool = False) -> Drawing:
+    tertiles = {"yOffset": "tertile:O"} if shaded else {}
+    panel = intervals(
+        with_shades(from_view("decision_intervals")),
+        alt.X("estimate:Q", title="Share, with 95% interval").axis(format=".0%", tickCount=5),
+        y=_rows("pair", "pair_place"),
+        color=by_shade(shaded),
+        tooltip=interval_tooltip(".1%", "pair:N", "shade:N", "n_changed:Q", "n_units:Q"),
+        **tertiles,
+    )
+    return _panels(panel.properties(width=270, height=300 if shaded else 190), "outcome_title", "outcome_place", 3)
+
+
+def noise() -> Drawing:
+    names = ["Median absolute difference", "Median Monte Carlo error"]
+    pairs = from_view("noise_levels").transform_filter("datum.median_mcse > 0 && datum.median_abs_difference > 0")
+    pairs = pairs.encode(y=_rows("pair", "pair_place"))
+    gaps = pairs.mark_rule(color=GREY).encode(x="median_mcse:Q", x2="median_abs_difference:Q")
+    points = (
+        pairs.transform_fold(["median_abs_difference", "median_mcse"])
+        .transform_calculate(kind=f"{names}[datum.key == 'median_mcse' ? 1 : 0]")
+        .mark_point(filled=True, size=60, opacity=1)
+        .encode(
+            x=alt.X("value:Q", title="Size, on a log scale").scale(type="log").axis(format="~g", tickCount=4),
+            color=alt.Color("kind:N", title=None).scale(domain=names, range=[BLUE, THREE_COLOURS[0]]),
+            shape=alt.Shape("kind:N", title=None).scale(domain=names, range=["circle", "diamond"]),
+            tooltip=["pair:N", "kind:N", alt.Tooltip("value:Q", format=".2g")],
+        )
+    )
+    return _panels((gaps + points).properties(width=270, height=190), "title", "quantity_place", columns=3)
+
+
+def sensitivity() -> Drawing:
+    chart = from_view("sensitivity_intervals")
+    panel = zero_line(chart) + intervals(
+        chart,
+        alt.X("estimate:Q", title="Against csm1, with 95% interval").axis(tickCount=5),
+        y=_rows("description", "scenario_place"),
+        yOffset=alt.YOffset("method:N").scale(domain=OTHER_METHODS),
+        tooltip=interval_tooltip(".3f", "description:N", "method:N", "n_networks:Q"),
+        **by_method(*OTHER_METHODS),
+    )
+    return _panels(panel.properties(width=270, height=300), "outcome_title", "outcome_place", columns=3)
+
+
+def _coefficients(width: int, title: str) -> Drawing:
+    chart = from_view("effect_intervals")
+    kinds = {"field": "interval_kind", "type": "nominal", "title": None}
+    panel = zero_line(chart) + intervals(
+        chart,
+        alt.X("estimate:Q", title=title).axis(tickCount=4),
+        y=alt.Y("method:N", title=None).scale(domain=OTHER_METHODS, paddingInner=0.3).axis(ticks=False),
+        yOffset=alt.YOffset("interval_kind:N").scale(domain=INTERVAL_KINDS),
+        color=alt.Color(**kinds).scale(domain=INTERVAL_KINDS, range=THREE_COLOURS),
+        shape=alt.Shape(**kinds).scale(domain=INTERVAL_KINDS, range=["circle", "square", "diamond"]),
+        tooltip=interval_tooltip(".3f", "method:N", "interval_kind:N"),
+    )
+    return panel.properties(width=width, height=130)
+
+
+def _rows(field: str, order: str) -> Any:
+    return alt.Y(f"{field}:N", title=None, sort=ordered(order)).scale(paddingInner=0.3).axis(ticks=False)
+
+
+def _panels(panel: Drawing, field: str, order: str, columns: int) -> Drawing:
+    facet = alt.Facet(f"{field}:N", title=None, sort=ordered(order))
+    return panel.facet(facet, columns=columns).resolve_scale(x="independent")

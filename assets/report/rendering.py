@@ -1,0 +1,67 @@
+"""The templates, and the functions with which they pick rows and print numbers."""
+
+import math
+from collections.abc import Iterable
+from functools import cache
+
+import jinja2
+
+from nmaw.assets.charts.catalog import CHARTS
+from nmaw.assets.charts.datasets import Row
+from nmaw.models.methods import METHODS
+
+MISSING = "–"
+
+
+def where(rows: Iterable[Row], **wanted: object) -> list[Row]:
+    return [row for row in rows if all(row[column] == value for column, value in wanted.items())]
+
+
+def one(rows: Iterable[Row], **wanted: object) -> Row | None:
+    return next(iter(where(rows, **wanted)), None)
+
+
+def number(value: float | None, digits: int = 0) -> str:
+    return MISSING if value is None else f"{value:z,.{digits}f}".replace("-", "−")
+
+
+def percent(share: float | None) -> str:
+    """Small shares keep a decimal, and no share short of all or none is rounded to it."""
+    if share is None:
+        return MISSING
+    if 0 < share < 0.0005:
+        return "<0.1%"
+    return ">99%" if 0.995 <= share < 1 else f"{share:.{int(0 < share < 0.0995)}%}"
+
+
+def ratio(log: float | None) -> str:
+    """exp(log), with at least two significant digits."""
+    if log is None:
+        return MISSING
+    if abs(log) > math.log(1000):
+        return ">1,000" if log > 0 else "<0.001"
+    return number(math.exp(log), 4 if log < math.log(0.01) else 3 if log < math.log(0.1) else 2)
+
+
+def quantity(value: float | None, kind: str) -> str:
+    """A result in the form that its kind in the view `outcomes` calls for."""
+    return ratio(value) if kind == "ratio" else percent(value) if kind == "share" else number(value, 3)
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+@cache
+def templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {each.__name__: each for each in (where, one, number, percent, ratio, quantity, counted)}
+    environment.globals |= {"CHARTS": CHARTS, "METHODS": METHODS}
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return environment

@@ -1,0 +1,17 @@
+-- One row per point of a Bland–Altman plot, as readers save it: every point, with what each shading needs.
+-- internal
+select
+    metric,
+    network_id,
+    baseline_id,
+    treatment_id,
+    method,
+    reference_method,
+    average,
+    difference,
+    treatments_per_study_tertile,
+    treatments_per_comparison_tertile,
+    studies_per_comparison_tertile,
+    rare_arm_share_tertile
+from agreement_points
+join network_tertiles using (network_id)

@@ -1,0 +1,14 @@
+-- One row per signed headline estimate and sensitivity analysis: whether its interval is on the same side of no difference.
+-- internal
+select
+    changed.scenario_place,
+    changed.outcome_place,
+    changed.method_place,
+    changed.description,
+    outcome,
+    method,
+    changed.side,
+    changed.side <> main.side as is_changed
+from sensitivity_intervals as changed
+join sensitivity_intervals as main using (outcome, method)
+where main.scenario = 'main' and changed.scenario <> 'main' and outcome in ('log_or_turned', 'log_se', 'log_tau2')

@@ -1,0 +1,16 @@
+-- One row per method: how its fits ended, over all fitted networks, and the worst diagnostics among those that converged.
+-- internal
+select
+    place,
+    method,
+    count(*) as n_fits,
+    count(*) filter (status = 'converged') as n_converged,
+    count(*) filter (status = 'not_converged') as n_not_converged,
+    count(*) filter (status = 'failed') as n_failed,
+    max(max_rhat) filter (status = 'converged') as max_rhat,
+    max(max_psrf) filter (status = 'converged') as max_psrf,
+    min(min_ess) filter (status = 'converged') as min_ess,
+    max(divergences / draws) filter (status = 'converged') as max_divergent_share
+from fits
+join method_order using (method)
+group by place, method

@@ -1,0 +1,18 @@
+-- One row per chain of a history plot, with the name of its quantity.
+-- internal
+select
+    history.network_id,
+    method_order.place as method_place,
+    method,
+    concat(
+        case parameter when 'log_or' then 'log OR' when 'tau' then 'τ' when 'sigma' then 'σ' when 'rho' then 'ρ' end,
+        ', ' || compared.treatment,
+        ' vs ' || baseline.treatment
+    ) as quantity,
+    chain,
+    thinning,
+    [printf('%.3g', draw)::double for draw in draws] as draws
+from history
+join method_order using (method)
+left join treatment_labels as compared on compared.network_id = history.network_id and compared.treatment_id = history.treatment_id
+left join treatment_labels as baseline on baseline.network_id = history.network_id and baseline.treatment_id = history.baseline_id

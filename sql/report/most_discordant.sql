@@ -1,0 +1,9 @@
+-- One row for each of the ten networks on which the methods disagree most.
+-- internal
+select
+    place, page, cited, outcome, n_studies, n_treatments, rare_arm_share, spread, median_log_or_range, disputed_share,
+    n_best_treatments
+from network_discordance
+join (select network_id, page, cited, coalesce(outcome_description, outcome) as outcome from record_index) using (network_id)
+join network_covariates using (network_id)
+where place <= 10

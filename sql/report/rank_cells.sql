@@ -1,0 +1,29 @@
+-- One row per pair of methods, shade and pair of ranks, with one treatment that it holds, for hovering to name.
+-- internal
+with examples as (
+    select
+        method, reference_method, factor, tertile, reference_rank, rank,
+        min({'network': cited, 'unit': treatment}) as example
+    from ranking_differences
+    join network_groups using (network_id)
+    join record_index using (network_id)
+    join treatment_labels using (network_id, treatment_id)
+    group by method, reference_method, factor, tertile, reference_rank, rank
+)
+
+select
+    method,
+    reference_method,
+    factor,
+    tertile,
+    reference_rank,
+    rank,
+    third,
+    shade,
+    n_treatments,
+    share,
+    example.network as network,
+    example.unit as unit
+from rank_agreement
+join examples using (method, reference_method, factor, tertile, reference_rank, rank)
+join group_labels using (factor, tertile)

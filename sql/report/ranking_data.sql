@@ -1,0 +1,19 @@
+-- One row per treatment and pair of methods, as readers save it: ranks and SUCRAs, with what each shading needs.
+-- internal
+select
+    network_id,
+    treatment_id,
+    treatment,
+    method,
+    reference_method,
+    rank,
+    reference_rank,
+    sucra,
+    reference_sucra,
+    treatments_per_study_tertile,
+    treatments_per_comparison_tertile,
+    studies_per_comparison_tertile,
+    rare_arm_share_tertile
+from ranking_differences
+join treatment_labels using (network_id, treatment_id)
+join network_tertiles using (network_id)

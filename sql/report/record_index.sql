@@ -1,0 +1,45 @@
+-- One row per record: how the report names it, where its page is, and why it is in the study or out.
+-- internal
+with sizes as (
+    select network_id, count(distinct study_id) as n_studies, count(distinct treatment_id) as n_treatments
+    from arms
+    group by network_id
+)
+
+select
+    network_id,
+    -- An id is a file name only where it is safe on every system; any other is cut down and kept apart by its hash.
+    concat(
+        'networks/',
+        if(
+            regexp_full_match(network_id, '[a-z0-9_]{1,60}') and not regexp_full_match(network_id, 'con|prn|aux|nul|com\d|lpt\d'),
+            network_id,
+            left(regexp_replace(lower(network_id), '[^a-z0-9]+', '_', 'g'), 40) || '-' || left(md5(network_id), 10)
+        ),
+        '.html'
+    ) as page,
+    coalesce(first_author || concat(' ' || year, ' (', network_id, ')'), network_id) as cited,
+    first_author,
+    year,
+    journal,
+    title,
+    doi,
+    outcome,
+    outcome_description,
+    direction,
+    objectivity,
+    comparison_type,
+    n_studies,
+    n_treatments,
+    reason,
+    compared_networks.network_id is not null as is_compared,
+    eligibility_reasons.description || if(eligible and not is_compared, ', but not all five fits converged', '') as standing,
+    df,
+    chi2,
+    p_value
+from networks
+join eligibility using (network_id)
+join eligibility_reasons using (reason)
+left join compared_networks using (network_id)
+left join sizes using (network_id)
+left join inconsistency_tests using (network_id)

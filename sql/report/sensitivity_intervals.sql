@@ -1,0 +1,21 @@
+-- One row per headline outcome, analysis and method, with the names that charts and tables print.
+-- side is the sign of an estimate whose interval excludes zero, else 0.
+-- internal
+select
+    outcomes.place as outcome_place,
+    scenarios.place as scenario_place,
+    method_order.place as method_place,
+    outcome,
+    title || case kind when 'ratio' then ' (log)' when 'share' then ' (share)' else '' end as outcome_title,
+    scenario,
+    scenarios.description,
+    method,
+    n_networks,
+    estimate,
+    ci_low,
+    ci_high,
+    (ci_low > 0)::integer - (ci_high < 0)::integer as side
+from sensitivity_analyses
+join outcomes using (outcome)
+join method_order using (method)
+join scenarios using (scenario)
