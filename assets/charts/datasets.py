@@ -19,16 +19,11 @@ class Dataset:
 
     @classmethod
     def read(cls, db: DuckDBPyConnection, view: str, filters: Filters | None = None) -> "Dataset":
-        """A view's rows, sorted by its columns, to six significant digits. A filter applies where its column exists."""
-        relation = db.sql(f"from {view}")
-        selected = [
-            f'printf(\'%.6g\', "{name}")::double as "{name}"' if kind == "DOUBLE" else f'"{name}"'
-            for name, kind in zip(relation.columns, relation.types, strict=True)
-        ]
-        wanted = {name: list(values) for name, values in (filters or {}).items() if name in relation.columns}
-        conditions = " and ".join(["true", *(f"{name} in (select unnest(${name}::varchar[]))" for name in wanted)])
-        query = f"select {', '.join(selected)} from {view} where {conditions} order by all"
-        return cls(relation.columns, db.execute(query, wanted).fetchall())
+        """A view's rows, sorted by its columns. A filter applies only if the view has its column."""
+        columns = db.sql(f"from {view}").columns
+        wanted = {name: list(values) for name, values in (filters or {}).items() if name in columns}
+        conditions = " and ".join(["true", *(f"{name} in ${name}" for name in wanted)])
+        return cls(columns, db.execute(f"from {view} where {conditions} order by all", wanted).fetchall())
 
     def split(self, column: str) -> dict[str, "Dataset"]:
         index = self.columns.index(column)
@@ -43,14 +38,15 @@ class Dataset:
         return [dict(zip(self.columns, row, strict=True)) for row in self.values]
 
     def packed(self) -> list[Row]:
-        """By column, with each distinct text or truth value written once. report.js unpacks it."""
+        """By column, with each distinct text written once and numbers to six digits. figures.js unpacks it."""
         packed = []
         for name, values in zip(self.columns, zip(*self.values, strict=True), strict=False):
-            column: Row = {"name": name, "values": values}
             if isinstance(values[0], str | bool):
                 codes = {level: code for code, level in enumerate(dict.fromkeys(values))}
-                column |= {"levels": list(codes), "values": [codes[value] for value in values]}
-            packed.append(column)
+                packed.append({"name": name, "levels": list(codes), "values": [codes[value] for value in values]})
+            else:
+                shortened = [float(f"{value:.6g}") if isinstance(value, float) else value for value in values]
+                packed.append({"name": name, "values": shortened})
         return packed
 
     def csv(self) -> str:

@@ -5,7 +5,6 @@ import altair as alt
 from nmaw.assets.charts.style import (
     BLUE,
     GREY,
-    INK,
     THREE_COLOURS,
     Drawing,
     by_method,
@@ -52,7 +51,6 @@ def graph() -> Drawing:
         .mark_text(
             fontSize=12,
             lineHeight=13,
-            color=INK,
             align=alt.expr(f"{is_level} && datum.x == 0 ? 'center' : datum.x < 0 ? 'right' : 'left'"),
             angle=alt.expr(f"{is_level} ? 0 : atan2(-datum.y, datum.x) * 180 / PI + (datum.x < 0 ? 180 : 0)"),
             dx=alt.expr(f"{is_level} && datum.x == 0 ? 0 : datum.x < 0 ? -18 : 18"),

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import vl_convert
+from altair import SCHEMA_URL
 from altair.utils.schemapi import debug_mode
 from duckdb import DuckDBPyConnection
 
@@ -97,7 +98,8 @@ def bare_spec(name: str, shaded: bool) -> Spec:
     chart = CHARTS[name]
     with debug_mode(False):
         drawing = chart.draw(shaded=True) if shaded else chart.draw()
-        return drawing.to_dict(validate=False) | {"config": CONFIG, "usermeta": {"views": list(chart.views)}}
+        spec = drawing.to_dict(validate=False)
+    return spec | {"$schema": SCHEMA_URL, "config": CONFIG, "usermeta": {"views": list(chart.views)}}
 
 
 def _spec(db: DuckDBPyConnection, name: str, shade: str = OVERALL) -> Spec:
@@ -130,7 +132,7 @@ def _csv(db: DuckDBPyConnection, name: str, filters: Filters) -> bytes:
 
 
 def _filled(spec: Spec, datasets: dict[str, Dataset]) -> Spec:
-    return spec | {"datasets": spec.get("datasets", {}) | {view: data.rows() for view, data in datasets.items()}}
+    return spec | {"datasets": {view: data.rows() for view, data in datasets.items()}}
 
 
 def _write_script(folder: Path, key: str, spec: Spec, datasets: dict[str, Dataset]) -> None:

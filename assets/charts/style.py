@@ -37,6 +37,7 @@ CONFIG = {
     "title": {"fontSize": 12},
     # A description of each mark would make up most of a saved SVG.
     "mark": {"aria": False},
+    "text": {"color": INK},
 }
 
 

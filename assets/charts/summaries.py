@@ -7,7 +7,6 @@ import altair as alt
 from nmaw.assets.charts.style import (
     BLUE,
     GREY,
-    INK,
     THREE_COLOURS,
     Drawing,
     by_method,
@@ -34,12 +33,12 @@ def flow() -> Drawing:
             end="datum.n_left + datum.n_removed",
             label="datum.n_removed ? '−' + datum.n_removed : datum.n_left",
         )
-        .encode(y=alt.Y("description:N", title=None, sort=ordered("place")).axis(ticks=False, labelFontSize=12))
+        .encode(y=alt.Y("description:N", title=None, sort=ordered("place")).axis(labelFontSize=12))
     )
     bars = steps.mark_bar(color=alt.expr(f"datum.n_removed ? '{GREY}' : '{BLUE}'")).encode(
         x=alt.X("start:Q", title="Records").axis(tickMinStep=1, format="d"), x2="end:Q"
     )
-    counts = steps.mark_text(align="left", dx=4, fontSize=12, color=INK).encode(x="end:Q", text="label:N")
+    counts = steps.mark_text(align="left", dx=4, fontSize=12).encode(x="end:Q", text="label:N")
     return alt.layer(bars, counts, width=480, height=alt.Step(24))
 
 
@@ -82,7 +81,9 @@ def noise() -> Drawing:
         .transform_calculate(kind=f"{names}[datum.key == 'median_mcse' ? 1 : 0]")
         .mark_point(filled=True, size=60, opacity=1)
         .encode(
-            x=alt.X("value:Q", title="Size, on a log scale").scale(type="log").axis(format="~g", tickCount=4),
+            x=alt.X("value:Q", title="Size, on a log scale")
+            .scale(type="log")
+            .axis(format="~g", values=[10.0**power for power in range(-6, 3)]),
             color=alt.Color("kind:N", title=None).scale(domain=names, range=[BLUE, THREE_COLOURS[0]]),
             shape=alt.Shape("kind:N", title=None).scale(domain=names, range=["circle", "diamond"]),
             tooltip=["pair:N", "kind:N", alt.Tooltip("value:Q", format=".2g")],
@@ -110,7 +111,7 @@ def _coefficients(width: int, title: str) -> Drawing:
     panel = zero_line(chart) + intervals(
         chart,
         alt.X("estimate:Q", title=title).axis(tickCount=4),
-        y=alt.Y("method:N", title=None).scale(domain=OTHER_METHODS, paddingInner=0.3).axis(ticks=False),
+        y=alt.Y("method:N", title=None).scale(domain=OTHER_METHODS, paddingInner=0.3).axis(ticks=False, labelPadding=6),
         yOffset=alt.YOffset("interval_kind:N").scale(domain=INTERVAL_KINDS),
         color=alt.Color(**kinds).scale(domain=INTERVAL_KINDS, range=THREE_COLOURS),
         shape=alt.Shape(**kinds).scale(domain=INTERVAL_KINDS, range=["circle", "square", "diamond"]),
@@ -120,7 +121,9 @@ def _coefficients(width: int, title: str) -> Drawing:
 
 
 def _rows(field: str, order: str) -> Any:
-    return alt.Y(f"{field}:N", title=None, sort=ordered(order)).scale(paddingInner=0.3).axis(ticks=False)
+    return (
+        alt.Y(f"{field}:N", title=None, sort=ordered(order)).scale(paddingInner=0.3).axis(ticks=False, labelPadding=6)
+    )
 
 
 def _panels(panel: Drawing, field: str, order: str, columns: int) -> Drawing:

@@ -25,6 +25,11 @@ def number(value: float | None, digits: int = 0) -> str:
     return MISSING if value is None else f"{value:z,.{digits}f}".replace("-", "−")
 
 
+def significant(value: float | None) -> str:
+    """At least three significant digits."""
+    return number(value, max(0, 2 - math.floor(math.log10(abs(value)))) if value else 0)
+
+
 def percent(share: float | None) -> str:
     """Small shares keep a decimal, and no share short of all or none is rounded to it."""
     if share is None:
@@ -61,7 +66,8 @@ def templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {each.__name__: each for each in (where, one, number, percent, ratio, quantity, counted)}
+    filters = (where, one, number, significant, percent, ratio, quantity, counted)
+    environment.filters |= {each.__name__: each for each in filters}
     environment.globals |= {"CHARTS": CHARTS, "METHODS": METHODS}
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment

@@ -12,6 +12,10 @@ select
     avg(difference) as mean_difference, -- Mean of method minus reference method.
     mean_difference - 2 * stddev_samp(difference) as lower_limit, -- The mean minus 2 SD.
     mean_difference + 2 * stddev_samp(difference) as upper_limit, -- The mean plus 2 SD.
+    count(*) filter (prior_driven) as n_prior_driven, -- Comparisons among n_units for which the counts give no finite odds ratio.
+    avg(difference) filter (not prior_driven) as supported_mean, -- The mean difference without those comparisons.
+    supported_mean - 2 * stddev_samp(difference) filter (not prior_driven) as supported_lower, -- The lower limit without them.
+    supported_mean + 2 * stddev_samp(difference) filter (not prior_driven) as supported_upper, -- The upper limit without them.
     median(abs(difference)) as median_abs_difference -- The typical size of a difference, which outliers do not move.
 from paired_values
 join network_groups using (network_id)

@@ -7,6 +7,7 @@ select
     treatment_id,
     method,
     reference_method,
+    prior_driven,
     average,
     difference,
     treatments_per_study_tertile,

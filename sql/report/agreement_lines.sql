@@ -1,5 +1,6 @@
 -- One row per Bland–Altman plot and shade: its window, mean and limits, and the overall figures printed above it.
 -- internal
+-- stored
 with outside as (
     select metric, method, reference_method, count(*) filter (position = 'outside') as n_outside
     from agreement_points
@@ -22,6 +23,10 @@ select
     overall.mean_difference as overall_mean,
     overall.lower_limit as overall_lower,
     overall.upper_limit as overall_upper,
+    overall.supported_mean,
+    overall.supported_lower,
+    overall.supported_upper,
+    overall.n_prior_driven,
     overall.n_units,
     overall.n_zero,
     n_outside,

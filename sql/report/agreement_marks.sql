@@ -1,4 +1,4 @@
--- One row per mark of a Bland–Altman plot. Points of one shade in the same hundredth of each axis are one darker mark,
+-- One row per mark of a Bland–Altman plot. Points of one shade in the same cell, about two pixels wide, are one darker mark,
 -- which keeps a figure of 100,000 points quick to draw and small enough to submit.
 -- internal
 with merged as (

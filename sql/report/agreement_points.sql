@@ -1,6 +1,5 @@
 -- One row per point of a Bland–Altman plot, and where it is drawn: at the edge, if it lies outside the window.
 -- internal
--- stored
 select
     metric,
     method,
@@ -8,11 +7,12 @@ select
     network_id,
     baseline_id,
     treatment_id,
+    prior_driven,
     average,
     difference,
     least(greatest(average, x_low), x_high) as x,
     least(greatest(coalesce(difference, -y_edge), -y_edge), y_edge) as y,
     case when difference is null then 'zero' when x <> average or y <> difference then 'outside' else 'inside' end as position,
-    round(100 * (x - x_low) / (x_high - x_low))::integer * 1000 + round(50 * y / y_edge)::integer as cell
+    round(80 * (x - x_low) / (x_high - x_low))::integer * 1000 + round(35 * y / y_edge)::integer as cell
 from paired_values
 join agreement_windows using (metric)

@@ -1,7 +1,15 @@
 -- One row per metric: the part of the plane that its Bland–Altman plots show, the same for every pair of methods.
 -- The window holds every point unless some lie far beyond the bulk, and then it ends soon after the bulk does.
+-- The bulk leaves out prior-driven comparisons, where there are others.
 -- internal
-with spreads as (
+-- stored
+with bulk as (
+    select metric, average, difference
+    from paired_values
+    qualify prior_driven = min(prior_driven) over (partition by metric)
+),
+
+spreads as (
     select
         metric,
         min(average) as least_average,
@@ -9,7 +17,7 @@ with spreads as (
         quantile_cont(average, 0.02) as bulk_low,
         quantile_cont(average, 0.98) as bulk_high,
         greatest(0.01, least(1.1 * max(abs(difference)), 2 * quantile_cont(abs(difference), 0.98))) as y_edge
-    from paired_values
+    from bulk
     group by metric
 )
 

@@ -1,5 +1,6 @@
 -- One row per pair of methods, shade and pair of ranks, with one treatment that it holds, for hovering to name.
 -- internal
+-- stored
 with examples as (
     select
         method, reference_method, factor, tertile, reference_rank, rank,

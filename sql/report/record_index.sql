@@ -1,5 +1,6 @@
 -- One row per record: how the report names it, where its page is, and why it is in the study or out.
 -- internal
+-- stored
 with sizes as (
     select network_id, count(distinct study_id) as n_studies, count(distinct treatment_id) as n_treatments
     from arms

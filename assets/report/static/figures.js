@@ -31,7 +31,7 @@ const choice = (figure, name) => figure.querySelector(`select[name=${name}]`)?.v
 async function draw(figure) {
   delete figure.dataset.drawn;
   const { spec, packed } = await load(`${figure.id}.${choice(figure, "shade") ?? "none"}`);
-  const datasets = { ...spec.datasets };
+  const datasets = {};
   for (const view of spec.usermeta.views) datasets[view] = unpack(packed[view] ?? pageData[view]);
   const against = choice(figure, "against");
   const params = against ? { params: [{ name: "against", value: against }] } : {};
