@@ -22,6 +22,7 @@ from nmaw.warehouse.readers.network import read_network
 from nmaw.warehouse.readers.sheets import cell_text, frame_sheets, open_sheets
 from nmaw.warehouse.relations import catalogue
 from nmaw.warehouse.sources.folders import files_of, is_reserved, printable
+from nmaw.warehouse.staging import staged
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -93,13 +94,11 @@ def add_network(
         previous = [path for path in files_of(networks_dir, network_id) if not (is_in_place and path == stored)]
         _check_id_is_free(network_id, gather(source, networks_dir, cache_dir), previous, replace)
         text = edited_labels(networks_dir / LABELS_FILE, USER_LABELS, network_id, {**values, **options})
-        with _staged(networks_dir / LABELS_FILE) as new_labels, _staged(stored) as new_file:
+        with staged(networks_dir / LABELS_FILE) as new_labels, staged(stored) as new_file:
             new_labels.write_text(text, encoding="utf-8-sig", newline="")
             shutil.copyfile(file, new_file)
             lines += [f"The file it replaces is now {_retire(path)}." for path in previous]
         lines.append(f"Stored as {stored}.")
-        if file.parent.samefile(networks_dir) and not is_in_place and file.exists():
-            lines.append(f"So that it is not read twice, the original is now {_retire(file)}.")
         with cleaned(gather(source, networks_dir, cache_dir).tables()) as db:
             return lines + _standing(db, network_id)
 
@@ -116,13 +115,14 @@ def remove_network(network_id: str, *, source: str, networks_dir: Path, cache_di
         is_the_sources = any(r["network_id"] == network_id and r["origin"] == "source" for r in records)
         if paths and is_the_sources:
             return [f"{path.name} is now {_retire(path)}. The source's network {network_id} stays." for path in paths]
-        with _staged(labels_file) as new_labels:
+        with staged(labels_file) as new_labels:
             values = None if paths else {"excluded": "true"}
             text = edited_labels(labels_file, USER_LABELS, network_id, values)
             new_labels.write_text(text, encoding="utf-8-sig", newline="")
             if not paths:
                 return [
-                    f"{network_id} is the source's, so it is marked excluded. Delete that line of {labels_file} to undo."
+                    f"{network_id} belongs to the source, so it is marked excluded from the study.",
+                    f"To undo this, delete its line in {labels_file}.",
                 ]
             lines = [f"Removed {network_id}. Its file is now {_retire(path)}." for path in paths]
             if labels_file.exists():
@@ -200,10 +200,15 @@ def _summary(db: DuckDBPyConnection, network_id: str) -> list[str]:
 
 
 def _standing(db: DuckDBPyConnection, network_id: str) -> list[str]:
-    """What keeps the stored network out of the study, or another because of it."""
+    """The labels in force, which may be older than the file, and what keeps it or another out of the study."""
+    query = (
+        "select concat_ws(' ', field, treatment_id), value from current_labels where network_id = ? order by position"
+    )
+    labels = "; ".join(f"{field} = {value}" for field, value in db.execute(query, [network_id]).fetchall())
     notes = _notes(db, network_id)
     query = "select network_id from duplicates where original_id = ? order by network_id"
     return [
+        f"Labels: {labels or 'none'}.",
         *(line for kind in ("duplicate", "excluded", "direction_unknown") for line in notes.get(kind, [])),
         *(
             f"{other} has the same counts and is marked duplicate."
@@ -220,17 +225,6 @@ def _editing(networks_dir: Path) -> Iterator[None]:
             yield
     except OSError as error:
         raise Refusal(f"{networks_dir} cannot be written ({error.strerror}). Free space or allow writing.") from error
-
-
-@contextmanager
-def _staged(path: Path) -> Iterator[Path]:
-    """A hidden file that takes the path's place in one step, so that a run never reads half of it."""
-    staged = path.with_name(f".{path.name}.new")
-    try:
-        yield staged
-        staged.replace(path)
-    finally:
-        staged.unlink(missing_ok=True)
 
 
 def _unused_path(networks_dir: Path, name: str) -> Path:

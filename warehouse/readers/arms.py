@@ -1,5 +1,6 @@
 """What the reader makes of one network's file."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,16 +12,28 @@ class Arm:
     row: int
     study: str
     study_name: str
-    treatment: str
-    treatment_name: str
-    events_text: str
-    participants_text: str
+    year: str
+    treatment: str = ""
+    treatment_name: str = ""
+    events_text: str = ""
+    participants_text: str = ""
     events: float | None = None
     participants: float | None = None
 
     @property
     def is_blank(self) -> bool:
         return not (self.study or self.treatment or self.events_text or self.participants_text)
+
+
+def by_study(arms: Iterable[Arm]) -> dict[str, list[Arm]]:
+    """Each study's arms, a blank study continuing the one above."""
+    studies: dict[str, list[Arm]] = {}
+    study = ""
+    for arm in arms:
+        if not arm.is_blank:
+            study = arm.study or study
+            studies.setdefault(study, []).append(arm)
+    return studies
 
 
 class Note(NamedTuple):

@@ -40,7 +40,10 @@ class Header:
         return [row for row in self.sheet.rows if row.number > self.row.number]
 
     def column(self, name: str) -> int | None:
-        return next((column for column, cell in enumerate(self.row.cells) if plain(cell) == name), None)
+        return next(iter(self.columns({name})), None)
+
+    def columns(self, names: set[str]) -> list[int]:
+        return [column for column, cell in enumerate(self.row.cells) if plain(cell) in names]
 
     def titles(self, columns: Sequence[int]) -> str:
         return ", ".join(f'"{self.row[column]}"' for column in columns)

@@ -1,8 +1,6 @@
 """Arms from rows that each hold an arm, a study or a comparison."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Sequence
 
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.readers.arms import Arm, Note
@@ -12,7 +10,7 @@ from nmaw.warehouse.readers.sheets import Row, Sheet
 
 # What R, Stata, pandas and spreadsheets write in an empty cell.
 _MISSING = {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", ".", "-", "–", "—"}
-_TOTAL = re.compile(r"(grand)?(total|sum|overall|all)s?")
+TOTAL = re.compile(r"(grand)?(total|sum|overall|all)s?")
 
 
 def _code(text: str) -> str:
@@ -33,17 +31,10 @@ def read_arms(header: Header, columns: Columns) -> tuple[list[Arm], list[Note]]:
     n_studies = 0
     for row in rows:
         study = "" if row[columns.study] in _MISSING else _code(row[columns.study])
-        name = _study_name(row, columns)
+        year = _code(row[columns.year]) if re.match(r"\d{4}", row[columns.year]) else ""
+        shared = (row.number, study, _study_name(row, columns, year), year)
         found = [
-            Arm(
-                row.number,
-                study,
-                name,
-                _code(row[c.treatment]),
-                row[c.treatment_name],
-                row[c.events],
-                row[c.participants],
-            )
+            Arm(*shared, _code(row[c.treatment]), row[c.treatment_name], row[c.events], row[c.participants])
             for c in columns.arms
         ]
         if len(columns.arms) == 1:
@@ -54,7 +45,7 @@ def read_arms(header: Header, columns: Columns) -> tuple[list[Arm], list[Note]]:
             n_studies += 1
             for arm in found:
                 arm.study = str(n_studies)
-        arms += found or [Arm(row.number, study, name, "", "", "", "")]
+        arms += found or [Arm(*shared)]
     # Among names, NA may be a treatment. Among numeric codes it is a blank.
     are_coded = all(arm.treatment.isdecimal() for arm in arms if arm.treatment not in _MISSING)
     for arm in arms:
@@ -63,12 +54,12 @@ def read_arms(header: Header, columns: Columns) -> tuple[list[Arm], list[Note]]:
     return arms, notes
 
 
-def _study_name(row: Row, columns: Columns) -> str:
+def _study_name(row: Row, columns: Columns, year: str) -> str:
     if columns.study is None:
         # WinBUGS data name each study in a comment at the end of its row.
         return " ".join(row.cells).partition("#")[2].strip()
-    name, year = row[columns.study_name], _code(row[columns.year])
-    return f"{name} {year}" if name and re.fullmatch(r"\d{4}\w?", year) and not re.search(r"\d{4}", name) else name
+    name = row[columns.study_name]
+    return f"{name} {year}" if name and year and not re.search(r"\d{4}", name) else name
 
 
 def _filled_slots(sheet: Sheet, slots: list[Arm], stated: str) -> list[Arm]:
@@ -101,7 +92,7 @@ def _table_rows(header: Header, columns: Columns) -> tuple[list[Row], list[Note]
 
     rows = []
     for row in _aligned(header):
-        if all(plain(row[column]) == plain(header.row[column]) for column in counts):
+        if is_repeated_header(row, header):
             skip(row, "a repeat of the header")
         elif row[0].startswith("#") and row[0] not in _MISSING and not _is_arm(row, columns):
             skip(row, "a comment")
@@ -111,8 +102,8 @@ def _table_rows(header: Header, columns: Columns) -> tuple[list[Row], list[Note]
         row = rows[-1]
         filled = [column for column in {*labels, *counts} if row[column]]
         is_apart = len(rows) > 1 and not any(rows[-2][column] for column in [*labels, *counts])
-        is_remark = len(filled) == 1 and (filled[0] == columns.study or is_apart or row[filled[0]] == "END")
-        if any(_TOTAL.fullmatch(plain(cell)) for cell in row.cells) and not all(row[column] for column in labels[:2]):
+        is_remark = len(filled) == 1 and (filled[0] == columns.study or is_apart or row[filled[0]].upper() == "END")
+        if any(TOTAL.fullmatch(plain(cell)) for cell in row.cells) and not any(row[c] for c in labels[1:]):
             skip(row, "a row of totals")
         elif is_remark and not row[filled[0]].isdecimal():
             skip(row, f'the remark "{row[filled[0]][:60]}"')
@@ -120,6 +111,11 @@ def _table_rows(header: Header, columns: Columns) -> tuple[list[Row], list[Note]
             break
         rows.pop()
     return rows, notes
+
+
+def is_repeated_header(row: Row, header: Header) -> bool:
+    columns = [header.slots[0][role][0] for role in ("events", "participants")]
+    return all(row[column].casefold() == header.row[column].casefold() for column in columns)
 
 
 def _is_arm(row: Row, columns: Columns) -> bool:
@@ -145,62 +141,3 @@ def _aligned(header: Header) -> list[Row]:
                 f'Put quotation marks around any name or number that holds "{header.sheet.delimiter}".'
             )
     return rows
-
-
-def count_repeats_once(sheet: Sheet, arms: Sequence[Arm]) -> tuple[list[Arm], list[Note]]:
-    """Where a study takes several rows of comparisons, keep each of its arms once."""
-    studies: dict[str, dict[int, list[Arm]]] = defaultdict(lambda: defaultdict(list))
-    study = ""
-    for arm in arms:
-        if not arm.is_blank:
-            study = arm.study or study
-            studies[study][arm.row].append(arm)
-    repeats: set[int] = set()
-    notes = []
-    for study, rows in studies.items():
-        if len(rows) > 1:
-            _check_comparisons(sheet, study, list(rows.values()))
-            kept: Counter[_Counts] = Counter()
-            for row in rows.values():
-                seen: Counter[_Counts] = Counter()
-                for arm in row:
-                    seen[_counts(arm)] += 1
-                    if seen[_counts(arm)] <= kept[_counts(arm)]:
-                        repeats.add(id(arm))
-                kept |= seen
-            finding = f"study {study} takes {len(rows)} rows; each of its {kept.total()} arms counts once."
-            notes.append(Note("comparisons_joined", min(rows), f"{sheet.place(min(rows))}: {finding}"))
-    return [arm for arm in arms if id(arm) not in repeats], notes
-
-
-_Counts = tuple[str, float | None, float | None]
-
-
-def _counts(arm: Arm) -> _Counts:
-    return arm.treatment, arm.events, arm.participants
-
-
-def _check_comparisons(sheet: Sheet, study: str, rows: list[list[Arm]]) -> None:
-    """Refuse rows that are two trials under one name, or that give one arm two sets of counts."""
-    if any(None in _counts(arm) for row in rows for arm in row):
-        return  # The cleaning rules report the missing count.
-    # A row that compares a treatment with itself shows that the study has doses of it.
-    doses = {_counts(a) for row in rows for a in row if sum(a.treatment == b.treatment for b in row) > 1}
-    first: dict[str, Arm] = {}
-    for arm in (arm for row in rows for arm in row):
-        other = first.setdefault(arm.treatment, arm)
-        if _counts(other) != _counts(arm) and not {_counts(other), _counts(arm)} <= doses:
-            raise Refusal(
-                f"{sheet.place(arm.row)}: study {study} gives {arm.treatment} {arm.events_text} of "
-                f"{arm.participants_text} here, but {other.events_text} of {other.participants_text} in row "
-                f"{other.row}. Make them agree; or give separate trials their own ids, and doses their own names."
-            )
-    linked = {arm.treatment for arm in rows[0]}
-    while apart := [row for row in rows if not linked.issuperset(arm.treatment for arm in row)]:
-        joining = [row for row in apart if not linked.isdisjoint(arm.treatment for arm in row)]
-        if not joining:
-            raise Refusal(
-                f"{sheet.place(apart[0][0].row)}: study {study} is also in row {rows[0][0].row}, with no arm in "
-                "common. Give separate trials their own ids, or put all of one trial's arms in one row."
-            )
-        linked.update(arm.treatment for row in joining for arm in row)

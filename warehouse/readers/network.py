@@ -7,9 +7,10 @@ from nmaw.warehouse.readers.arms import Arm, Reading
 from nmaw.warehouse.readers.columns import Columns, choose_columns
 from nmaw.warehouse.readers.counts import parse_counts
 from nmaw.warehouse.readers.headers import Header, find_header
-from nmaw.warehouse.readers.layouts import count_repeats_once, read_arms
+from nmaw.warehouse.readers.layouts import read_arms
 from nmaw.warehouse.readers.legends import treatment_names
 from nmaw.warehouse.readers.limits import MAX_NAME_LENGTH, MAX_STUDIES, MAX_TREATMENTS
+from nmaw.warehouse.readers.repeats import check_repeats_are_doses, count_repeats_once, drop_totals, separate_namesakes
 from nmaw.warehouse.readers.sheets import Sheet
 from nmaw.warehouse.readers.spelling import unify_spellings
 
@@ -25,16 +26,19 @@ def read_network(sheets: Sequence[Sheet], columns: Mapping[str, str], sheet_name
     parse_counts(sheet, arms)
     notes += unify_spellings(sheet, arms, "study")
     notes += unify_spellings(sheet, arms, "treatment")
+    notes += separate_namesakes(sheet, arms)
     _check_limits(sheet, arms)
     _check_not_proportions(sheet, arms)
-    layout = "arm"
-    if len(chosen.arms) > 1:
-        arms, joined = count_repeats_once(sheet, arms)
-        notes += joined
-        layout = "comparison" if joined else "study"
+    if len(chosen.arms) == 1:
+        arms, dropped = drop_totals(sheet, arms)
+        check_repeats_are_doses(header, arms)
+        layout = "arm"
+    else:
+        arms, dropped = count_repeats_once(sheet, arms)
+        layout = "comparison" if dropped else "study"
     names, doubts = treatment_names(header, chosen, arms, [other for other in sheets if not other.delimiter])
     understood = f"{sheet.place()}: one row per {layout}; {_describe(header, chosen)}."
-    return Reading(sheet.file, sheet.shown_name, understood, arms, names, notes + doubts)
+    return Reading(sheet.file, sheet.shown_name, understood, arms, names, notes + dropped + doubts)
 
 
 def _describe(header: Header, columns: Columns) -> str:

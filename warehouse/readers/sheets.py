@@ -2,6 +2,8 @@
 
 import csv
 import io
+import math
+import re
 import unicodedata
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -81,8 +83,8 @@ class Number(str):
 def cell_text(value: object) -> str:
     if value is None or value == "":
         return ""
-    if isinstance(value, float | int) and not isinstance(value, bool):
-        return Number(f"{value:.15g}") if value == value else ""
+    if isinstance(value, float):
+        return "" if math.isnan(value) else Number(f"{value:.15g}")
     return unescape(" ".join(unicodedata.normalize("NFC", str(value).translate(_INVISIBLE)).split()))
 
 
@@ -109,12 +111,18 @@ def text_sheets(data: bytes, file: str) -> list[Sheet]:
         number = 1
         try:
             for cells in reader:
+                if any(_swallows_rows(cell, delimiter) for cell in cells):
+                    raise csv.Error("a quoted cell runs over the rows below")
                 yield number, cells
                 number = reader.line_num + 1
         except csv.Error as error:
             raise Refusal(f"{file}, row {number}: {error}. Look for a quotation mark that is not closed.") from error
 
     return [Sheet(file, partial(split, delimiter), delimiter=delimiter) for delimiter in ",;\t| "]
+
+
+def _swallows_rows(cell: str, delimiter: str) -> bool:
+    return "\n" in cell and sum(piece.strip().isdecimal() for piece in re.split(f"[{delimiter}\n]", cell)) > 1
 
 
 def workbook_sheets(data: bytes, file: str) -> list[Sheet]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from nmaw.warehouse.errors import Refusal
-from nmaw.warehouse.readers.arms import Arm, Note
+from nmaw.warehouse.readers.arms import Arm, Note, by_study
 from nmaw.warehouse.readers.sheets import Sheet
 
 _DASHES = dict.fromkeys(map(ord, "‐‑‒–—−"), "-")
@@ -27,7 +27,7 @@ def unify_spellings(sheet: Sheet, arms: Sequence[Arm], role: Literal["study", "t
     usual = {name: names[0] for names in spellings.values() for name in names}
     if role == "treatment":
         _refuse_spellings_in_one_study(sheet, arms, usual)
-    notes = {}
+    notes: dict[str, Note] = {}
     for arm in arms:
         if usual[name := getattr(arm, role)] != name:
             setattr(arm, role, usual[name])
@@ -38,14 +38,13 @@ def unify_spellings(sheet: Sheet, arms: Sequence[Arm], role: Literal["study", "t
 
 def _refuse_spellings_in_one_study(sheet: Sheet, arms: Sequence[Arm], usual: dict[str, str]) -> None:
     """Two arms of one study may be different treatments, such as `a` and `A`: merging them would sum them."""
-    first: dict[tuple[str, str], Arm] = {}
-    study = ""
-    for arm in arms:
-        study = arm.study or study
-        other = first.setdefault((study, usual[arm.treatment]), arm)
-        is_repeat = other.row != arm.row and (other.events, other.participants) == (arm.events, arm.participants)
-        if other.treatment != arm.treatment and not is_repeat:
-            raise Refusal(
-                f'{sheet.place(arm.row)}: study {study} has both "{other.treatment}" and "{arm.treatment}", which '
-                "differ only in case or spacing. Spell them alike if they are one treatment, or rename one."
-            )
+    for study, members in by_study(arms).items():
+        first: dict[str, Arm] = {}
+        for arm in members:
+            other = first.setdefault(usual[arm.treatment], arm)
+            is_repeat = other.row != arm.row and (other.events, other.participants) == (arm.events, arm.participants)
+            if other.treatment != arm.treatment and not is_repeat:
+                raise Refusal(
+                    f'{sheet.place(arm.row)}: study {study} has both "{other.treatment}" and "{arm.treatment}", which '
+                    "differ only in case or spacing. Spell them alike if they are one treatment, or rename one."
+                )
