@@ -1,6 +1,6 @@
 """A DuckDB database that holds the relations in sql/."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -43,3 +43,30 @@ def replace(db: DuckDBPyConnection, name: str, table: "pa.Table | pd.DataFrame")
         if len(table):
             cursor.execute(f"insert into {relation.qualified_name} by name from incoming")
         cursor.commit()
+
+
+def drop_unknown(db: DuckDBPyConnection, keep: Collection[str] = ()) -> None:
+    """Drop all that sql/ does not define in that schema and as that kind of object, except what `keep` names."""
+    defined = {(r.schema, r.name, "table" if r.kind == "stored" else r.kind) for r in catalogue().values()}
+    existing = db.execute("""
+        select schema_name, table_name, 'table' from duckdb_tables() where not temporary
+        union all select schema_name, view_name, 'view' from duckdb_views() where not internal and not temporary
+        union all select schema_name, function_name, replace(function_type, 'table_macro', 'macro table')
+        from duckdb_functions() where not internal and function_type like '%macro'
+    """).fetchall()
+    for schema, name, kind in existing:
+        if (schema, name, kind.split()[0]) not in defined and name not in keep:
+            db.execute(f'drop {kind} {schema}."{name}"')
+
+
+def drop_outdated(db: DuckDBPyConnection) -> list[str]:
+    """Drop the declared tables whose declaration has changed, and return their names."""
+    declared = [relation.name for relation in catalogue().values() if relation.kind == "table"]
+    query = "select table_name, sql from duckdb_tables() where table_name in ?"
+    with connect() as fresh:
+        build(fresh, declared)
+        current = fresh.execute(query, [declared]).fetchall()
+    outdated = [name for name, sql in db.execute(query, [declared]).fetchall() if (name, sql) not in current]
+    for name in outdated:
+        db.execute(f'drop table "{name}"')
+    return outdated

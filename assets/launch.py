@@ -1,0 +1,35 @@
+"""Run the study in this process, into the same Dagster history that the UI shows."""
+
+import dagster as dg
+from sqlalchemy.exc import OperationalError
+
+from nmaw.assets.event_log import PooledEventLog
+from nmaw.assets.pipeline import definitions_for
+from nmaw.assets.ui import dagster_home
+from nmaw.warehouse.analyses import Execution
+from nmaw.warehouse.errors import Refusal
+from nmaw.warehouse.home import Home
+from nmaw.warehouse.settings import RunSettings
+
+
+def open_instance(home: Home) -> dg.DagsterInstance:
+    event_log = {
+        "module": PooledEventLog.__module__,
+        "class": PooledEventLog.__name__,
+        "config": {"base_dir": str(home.dagster / "history" / "runs")},
+    }
+    return dg.DagsterInstance.local_temp(str(dagster_home(home)), overrides={"event_log_storage": event_log})
+
+
+def run_study(home: Home, settings: RunSettings, execution: Execution) -> None:
+    config = {
+        "ops": {"settings": {"config": vars(settings)}, "fit": {"config": vars(execution)}},
+        "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
+    }
+    try:
+        with open_instance(home) as instance:
+            definitions_for(home).resolve_job_def("study").execute_in_process(config, instance=instance)
+    except dg.DagsterExecutionInterruptedError as error:
+        raise KeyboardInterrupt from error
+    except OperationalError as error:
+        raise Refusal(f"Dagster cannot write its history in {home.dagster}: {error.orig}.") from error

@@ -1,0 +1,70 @@
+"""What the steps of one run share: the home's working files, held under its lock."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import dagster as dg
+from duckdb import DuckDBPyConnection
+
+from nmaw.warehouse import database
+from nmaw.warehouse.analyses import Execution
+from nmaw.warehouse.columns import Columns
+from nmaw.warehouse.home import Home
+from nmaw.warehouse.ledger import Ledger, Recipe
+from nmaw.warehouse.relations import catalogue
+
+
+class Workspace:
+    def __init__(self, home: Home, recipes: dict[str, Recipe]) -> None:
+        self.home = home
+        self.file = home.work / "working.duckdb"
+        self.report = home.work / "report"
+        self.ledger = Ledger(home.work / "ledger.json", recipes)
+        self.columns = Columns(catalogue())
+        self.made: set[str] = set()
+        self.inputs: str | None = None  # Their digest, taken before this run read them.
+        self.execution = Execution()
+        self.report.mkdir(exist_ok=True)
+        with self.connect() as db:
+            # The SQL files may have changed since the last run.
+            database.drop_unknown(db, keep=recipes.keys() - catalogue().keys())
+            if database.drop_outdated(db):
+                self.ledger.forget(recipes)
+
+    def connect(self) -> DuckDBPyConnection:
+        return database.connect(self.file)
+
+    def table_metadata(self, db: DuckDBPyConnection, name: str, row_count: int | None = None) -> dict[str, Any]:
+        """A relation's row count, schema and column lineage, as the UI shows them."""
+        relation, columns = self.columns.relations[name], self.columns.of(db, name)
+        if relation.kind == "macro":
+            return {}
+        if row_count is None:
+            row_count = db.execute(f"select count(*) from {relation.qualified_name}").fetchall()[0][0]
+        lineage = {c.name: [dg.TableColumnDep(asset_key(name), column) for name, column in c.sources] for c in columns}
+        return {
+            "dagster/row_count": row_count,
+            "dagster/column_schema": dg.TableSchema([dg.TableColumn(c.name, c.type, c.comment) for c in columns]),
+            "dagster/column_lineage": dg.TableColumnLineage({name: deps for name, deps in lineage.items() if deps}),
+        }
+
+
+def asset_key(name: str) -> dg.AssetKey:
+    """Dagster's names are ASCII; a user's file name need not be."""
+    return dg.AssetKey(name.encode("ascii", "backslashreplace").decode().replace("\\", "_"))
+
+
+@contextmanager
+def open_workspace(context: dg.InitResourceContext, home: Home, recipes: dict[str, Recipe]) -> Iterator[Workspace]:
+    with home.lock():
+        # A run that was killed left its id behind, and would show as running for ever.
+        holder = home.work / "run_id"
+        instance = context.instance
+        if instance and holder.exists() and (run := instance.get_run_by_id(holder.read_text())) and not run.is_finished:
+            instance.report_run_failed(run, "The run's process was killed.")
+        holder.write_text(context.run.run_id if context.run else "")
+        try:
+            yield Workspace(home, recipes)
+        finally:
+            holder.unlink()

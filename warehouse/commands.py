@@ -1,0 +1,127 @@
+"""What each `nmaw` command does. Each imports only what it needs."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+import duckdb
+
+from nmaw.warehouse.errors import Refusal
+from nmaw.warehouse.home import Home
+from nmaw.warehouse.querying import prompt, run_query
+from nmaw.warehouse.reading import DRAFT, is_draft, open_warehouse
+from nmaw.warehouse.settings import RunSettings
+from nmaw.warehouse.status import status_lines
+
+NEXT_STEP = "`nmaw run` now updates the study; under `nmaw ui` it updates by itself."
+
+
+def run(home: Home, arguments: Namespace) -> None:
+    from nmaw.warehouse.freshness import is_current
+
+    settings = RunSettings(arguments.ess, arguments.seed, arguments.inconsistency_threshold)
+    with home.lock():
+        if arguments.source:
+            _change_source(home, arguments.source)
+        if not arguments.networks and is_current(home, settings):
+            print("Nothing has changed since the last run.")
+        else:
+            from nmaw.assets.launch import run_study
+            from nmaw.warehouse.analyses import Execution
+
+            run_study(home, settings, Execution(arguments.networks, arguments.workers, arguments.scheduler))
+        status(home, arguments)
+
+
+def _change_source(home: Home, given: str) -> None:
+    from nmaw.warehouse.loading import read_collection
+
+    source = given if given in ("examples", "nmadb") else str(Path(given).expanduser().resolve())
+    if source != home.source:
+        # A source that is refused is not remembered.
+        read_collection(source, home.networks, home.downloads)
+        home.remember(source=source)
+
+
+def status(home: Home, _: Namespace) -> None:
+    print(*status_lines(home), sep="\n")
+
+
+def sql(home: Home, arguments: Namespace) -> None:
+    output = arguments.parquet or arguments.output
+    with open_warehouse(home) as db:
+        if is_draft(db):
+            print(DRAFT, file=sys.stdout if output == "table" else sys.stderr)
+        if arguments.query is None:
+            prompt(db, output)
+        else:
+            run_query(db, arguments.query, output)
+
+
+def add(home: Home, arguments: Namespace) -> None:
+    from nmaw.warehouse.adding import add_network
+
+    home.create()
+    lines = add_network(
+        arguments.file,
+        arguments.file.stem if arguments.id is None else arguments.id,
+        source=home.source,
+        networks_dir=home.networks,
+        cache_dir=home.downloads,
+        labels={name: getattr(arguments, name) for name in arguments.label_names},
+        columns={name: getattr(arguments, name) for name in arguments.column_names},
+        sheet=arguments.sheet,
+        replace=arguments.replace,
+    )
+    print(*lines, NEXT_STEP, sep="\n")
+
+
+def remove(home: Home, arguments: Namespace) -> None:
+    from nmaw.warehouse.adding import remove_network
+
+    if not home.marker.exists():
+        raise Refusal(f"{home.path} is not a home. Give another --home.")
+    lines = remove_network(arguments.id, source=home.source, networks_dir=home.networks, cache_dir=home.downloads)
+    print(*lines, NEXT_STEP, sep="\n")
+
+
+def export(home: Home, arguments: Namespace) -> None:
+    from nmaw.warehouse.export import export_network, export_results
+
+    with open_warehouse(home) as db:
+        if arguments.network is not None:
+            written = [export_network(db, arguments.network, arguments.layout, arguments.out)]
+        else:
+            written = export_results(db, arguments.out, arguments.format or "csv")
+            if is_draft(db):
+                print(DRAFT)
+    print(f"Wrote {len(written)} files in {arguments.out}." if written[1:] else f"Wrote {written[0]}.")
+
+
+def figure(home: Home, arguments: Namespace) -> None:
+    from nmaw.assets.charts.saving import export_chart
+
+    with open_warehouse(home) as db:
+        db.execute("set search_path = 'main,internal'")
+        export_chart(db, arguments.name, arguments.file, arguments.network, arguments.shade, arguments.against)
+    print(f"Wrote {arguments.file}.")
+
+
+def ui(home: Home, arguments: Namespace) -> None:
+    from nmaw.assets.ui import serve
+
+    serve(home, arguments.port)
+
+
+def dispatch(arguments: Namespace) -> None:
+    commands = {command.__name__: command for command in (run, status, sql, add, remove, export, figure, ui)}
+    try:
+        commands[arguments.command](Home.find(arguments.home), arguments)
+    except BrokenPipeError:
+        raise
+    # DuckDB reports a failed write as any of these, by where it happens.
+    except (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+        raise Refusal(
+            f"A file could not be read or written: {error}\nCheck the path, its permissions and the free disk space, "
+            "then try again. The published warehouse and report are whole, and finished fits are kept."
+        ) from error

@@ -1,0 +1,62 @@
+"""Changing files so that a crash leaves the old version or the new one, never a part."""
+
+import ctypes
+import hashlib
+import json
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+_AT_FDCWD, _RENAME_EXCHANGE = -100, 2
+
+
+@contextmanager
+def staged(path: Path) -> Iterator[Path]:
+    """A hidden file that takes the path's place in one step, if the block succeeds."""
+    new = path.with_name(f".{os.getpid()}.{path.name}.new")
+    try:
+        yield new
+        replace_file(new, path)
+    finally:
+        new.unlink(missing_ok=True)
+
+
+def write_json(path: Path, content: object) -> None:
+    with staged(path) as new:
+        new.write_text(json.dumps(content), encoding="utf-8")
+
+
+def replace_file(new: Path, target: Path) -> None:
+    with new.open("rb+") as file:
+        os.fsync(file.fileno())
+    new.replace(target)
+
+
+def replace_folder(new: Path, target: Path) -> None:
+    """Put `new` in place of `target`. What was there ends up in the folder that held `new`."""
+    if target.exists():
+        # Linux swaps two folders in one step. Elsewhere `target` is missing for the instant between two renames.
+        swap = getattr(ctypes.CDLL(None), "renameat2", None)
+        if swap and swap(_AT_FDCWD, bytes(new), _AT_FDCWD, bytes(target), _RENAME_EXCHANGE) == 0:
+            return
+        target.rename(new.with_suffix(".old"))
+    new.rename(target)
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()[:16]
+
+
+def digest_files(paths: Iterable[Path]) -> str:
+    """Of names and contents, so that neither a kept timestamp nor a copied home misleads it."""
+    return digest(*((path.parent.name, path.name, _content_hash(path)) for path in sorted(paths)))
+
+
+def _content_hash(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        # Whoever reads the file reports the fault.
+        return type(error).__name__

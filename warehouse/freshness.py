@@ -1,0 +1,42 @@
+"""Whether a run would change anything. Judged by the contents of files, never by their dates."""
+
+import json
+from pathlib import Path
+
+from nmaw.warehouse.files import digest, digest_files, write_json
+from nmaw.warehouse.home import Home
+from nmaw.warehouse.loading import input_files
+from nmaw.warehouse.relations import SQL_DIR
+from nmaw.warehouse.settings import RunSettings
+
+PACKAGE_DIR = SQL_DIR.parent
+CODE_DIRS = [PACKAGE_DIR / name for name in ("assets", "models", "sql", "warehouse")]
+
+
+def files_under(*folders: Path) -> list[Path]:
+    return [path for top in folders for path in top.rglob("*") if path.is_file() and "__pycache__" not in path.parts]
+
+
+def inputs_digest(home: Home) -> str:
+    """Of all that a run reads: the source, the user's files and the product itself."""
+    networks = input_files(home.source, home.networks, home.downloads)
+    return digest(home.source, digest_files([*networks, *home.sql_files]), digest_files(files_under(*CODE_DIRS)))
+
+
+def write_receipt(home: Home, settings: RunSettings, inputs: str) -> None:
+    """Record that what is published is the whole result of these inputs."""
+    write_json(home.work / "receipt.json", _receipt(home, settings, inputs))
+
+
+def is_current(home: Home, settings: RunSettings) -> bool:
+    path = home.work / "receipt.json"
+    return path.exists() and json.loads(path.read_bytes()) == _receipt(home, settings, inputs_digest(home))
+
+
+def _receipt(home: Home, settings: RunSettings, inputs: str) -> dict[str, object]:
+    return {
+        "inputs": inputs,
+        "settings": vars(settings),
+        "outputs": digest_files([home.warehouse, *files_under(home.report)]),
+        "fits": digest(sorted(path.name for path in home.fits.glob("*.json"))),
+    }

@@ -1,0 +1,88 @@
+"""`nmaw sql`: run read-only queries, and print or save their results."""
+
+import importlib
+import shutil
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import duckdb
+from duckdb import DuckDBPyConnection, DuckDBPyRelation
+
+from nmaw.warehouse.errors import Refusal
+from nmaw.warehouse.spreadsheets import csv_text
+
+ROWS_ON_SCREEN = 100
+ROWS_AT_ONCE = 10_000
+GREETING = "End each query with a semicolon; Ctrl-D leaves. Try: show tables; or: from data_dictionary;"
+
+
+def run_query(db: DuckDBPyConnection, query: str, output: str | Path) -> None:
+    """`output` is table, csv, json, or the path of a Parquet file."""
+    try:
+        result = db.sql(query)
+        if result is None:
+            return
+        if isinstance(output, Path):
+            result.write_parquet(str(output))
+        else:
+            {"table": _print_table, "csv": _print_csv, "json": _print_json}[output](result)
+    except duckdb.InterruptException as error:
+        raise KeyboardInterrupt from error
+    except duckdb.Error as error:
+        # DuckDB's own message suggests the nearest table, column or function.
+        raise Refusal(str(error)) from error
+
+
+def prompt(db: DuckDBPyConnection, output: str | Path) -> None:
+    """Read queries from the terminal. From a pipe, run the script that it holds."""
+    if not sys.stdin.isatty():
+        try:
+            statements = db.extract_statements(sys.stdin.read())
+        except duckdb.Error as error:
+            raise Refusal(str(error)) from error
+        for statement in statements:
+            run_query(db, statement.query, output)
+        return
+    importlib.import_module("readline")  # Gives input() line editing and history.
+    print(GREETING, file=sys.stderr)
+    with suppress(EOFError):
+        while True:
+            try:
+                run_query(db, _read_query(), output)
+            except Refusal as refusal:
+                print(refusal, file=sys.stderr)
+            except KeyboardInterrupt:
+                print()
+    print()
+
+
+def _read_query() -> str:
+    query = input("nmaw> ")
+    if query.strip(" ;\\.").lower() in ("exit", "quit", "q"):
+        raise EOFError
+    while query.strip() and not query.rstrip().endswith(";"):
+        query += "\n" + input("  ... ")
+    return query
+
+
+def _print_table(result: DuckDBPyRelation) -> None:
+    if sys.stdout.isatty():
+        result.show(max_rows=ROWS_ON_SCREEN, max_width=shutil.get_terminal_size().columns)
+    else:
+        result.show(max_rows=2**31 - 1, max_width=2**31 - 1)
+
+
+def _print_csv(result: DuckDBPyRelation) -> None:
+    # Numbers stay numbers, so that a minus sign is not taken for a formula. DuckDB spells all else.
+    is_number = [type_.id.endswith(("int", "integer", "float", "double", "decimal")) for type_ in result.types]
+    cells = result.project(", ".join(f"#{n}" if number else f"#{n}::varchar" for n, number in enumerate(is_number, 1)))
+    rows: list = [result.columns, *cells.fetchmany(ROWS_AT_ONCE)]
+    while rows:
+        sys.stdout.write(csv_text(rows).replace("\r\n", "\n"))
+        rows = cells.fetchmany(ROWS_AT_ONCE)
+
+
+def _print_json(result: DuckDBPyRelation) -> None:
+    rows = result.set_alias("_row").project("to_json(_row)").fetchall()
+    print("[" + ",\n ".join(row for (row,) in rows) + "]")
