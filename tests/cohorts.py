@@ -2,13 +2,28 @@
 
 import csv
 import math
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 
+from nmaw.assets.charts.catalog import CHARTS
+from nmaw.assets.charts.saving import save_chart
 from nmaw.assets.report.multilevel import fit_multilevel
+from nmaw.assets.report.site import write_report
 from nmaw.models.fitting import run_fit
 from nmaw.models.methods import METHODS, Settings
 from nmaw.warehouse import analyses, database, loading
+
+NO_NETWORKS = Path(__file__).with_name("no such folder")
+HOSTILE_NAMES = [
+    "<script>",
+    "=1+1",
+    "'; drop table arms",
+    "</script><img src=x onerror=alert(1)>",
+    '"{{ 7 * 7 }}',
+    "__proto__",
+]
 
 
 def stand_in(job, csm3):
@@ -40,23 +55,44 @@ def stand_in(job, csm3):
     )
 
 
-def build_cohort(source, networks_dir, ess=4000, edit=lambda records: None):
-    """A warehouse in memory with every relation. `edit` may change the fits, keyed by network and method."""
+def build_cohort(source, networks_dir=NO_NETWORKS, ess=4000, threshold=0.1, edit=None, edit_raw=None):
+    """A warehouse in memory with every relation.
+
+    `edit` may change the fits, keyed by network and method; `edit_raw` the warehouse, before any cleaning.
+    """
     db = database.connect()
     for name, table in loading.read_collection(str(source), networks_dir, networks_dir).items():
         database.replace(db, name, table)
+    if edit_raw:
+        edit_raw(db)
     database.build(db, [*analyses.FIT_READS, "fit_records"])
-    db.execute("insert into run_settings values (?, ?, 1, 0.1, ?)", [str(source), ess, ess < 4000])
+    db.execute("insert into run_settings values (?, ?, 1, ?, ?)", [str(source), ess, threshold, ess < 4000])
     analyses.run_inconsistency_tests(db)
     jobs = analyses.fit_jobs(db, METHODS, Settings(ess))
     csm3 = {network_id: run_fit(job) for (network_id, method), job in jobs.items() if method == "csm3"}
     records = {id_: csm3[id_[0]] if id_[1] == "csm3" else stand_in(job, csm3[id_[0]]) for id_, job in jobs.items()}
-    edit(records)
+    # A real run would reuse its stored fits, with their times.
+    records = {id_: record | {"fitted_at": "2020-01-01T00:00:00"} for id_, record in records.items()}
+    if edit:
+        edit(records)
     analyses.write_fits(db, METHODS, records)
     database.build(db)
     for name, table in fit_multilevel(db).items():
         database.replace(db, name, table)
     return db
+
+
+@cache
+def examples():
+    """One warehouse of the bundled examples, for tests that only read."""
+    return build_cohort("examples")
+
+
+def build_report(db, folder):
+    for name in CHARTS:
+        save_chart(name, db, folder)
+    write_report(db, folder)
+    return folder
 
 
 def write_networks(folder, networks):

@@ -15,8 +15,7 @@ from nmaw.assets.charts.style import (
     Drawing,
     by_shade,
     from_view,
-    ordered,
-    with_shades,
+    third,
 )
 from nmaw.models.methods import METHODS
 
@@ -101,7 +100,7 @@ def _name(method: str) -> dict[str, Any]:
 def _of_pair(view: str, condition: str = "true") -> Drawing:
     # Panels share the filters that they have in common, so taking them one at a time copies far fewer rows.
     rows = from_view(view).transform_filter(condition).transform_filter(f"datum.method == '{METHOD}'")
-    return with_shades(rows.transform_filter(f"datum.reference_method == '{REFERENCE}'"))
+    return rows.transform_filter(f"datum.reference_method == '{REFERENCE}'")
 
 
 def _caption(chart: Drawing, title: str, *lines: str) -> Drawing:
@@ -117,9 +116,9 @@ def _caption(chart: Drawing, title: str, *lines: str) -> Drawing:
 def _bland_altman(metric: Metric, shaded: bool) -> Drawing:
     is_ratio = bool(metric.log_ticks)
     shown = "exp({})".format if is_ratio else "({})".format
-    scale = {"type": "log"} if is_ratio else {"zero": False}
+    scale: dict[str, Any] = {"type": "log"} if is_ratio else {"zero": False}
     ticks = {"values": list(metric.log_ticks)} if is_ratio else {"tickCount": 5}
-    axis = {"grid": False, "labelExpr": "format(datum.value, '~g')", "titlePadding": 2, **ticks}
+    axis: dict[str, Any] = {"grid": False, "labelExpr": "format(datum.value, '~g')", "titlePadding": 2, **ticks}
     x_title = f"{'Geometric mean' if is_ratio else 'Mean'} {metric.label}"
     y_title = f"{'Ratio of' if is_ratio else 'Difference in'} {metric.label}"
     x = alt.X("x:Q", title=x_title).scale(nice=False, padding=5, **scale).axis(**axis)
@@ -211,20 +210,23 @@ def _rank_bubbles(shaded: bool) -> Drawing:
     edge = LAST_RANK + 1
     scale = alt.Scale(zero=False, nice=False, padding=7)
     axis = alt.Axis(grid=False, values=[1, 5, 10, 15, 20], format="d", titlePadding=2)
+    # Tertiles are set a little apart, across the diagonal, so that none hides another.
+    apart = "0.3 * (datum.tertile - 2)" if shaded else "0"
     bubbles = (
-        cells.transform_calculate(x=f"min(datum.reference_rank, {edge})", y=f"min(datum.rank, {edge})")
+        cells.transform_calculate(
+            x=f"min(datum.reference_rank, {edge}) + {apart}", y=f"min(datum.rank, {edge}) - {apart}"
+        )
         .mark_point(
-            filled=not shaded,
+            filled=True,
             opacity=0.85,
-            strokeWidth=1.1,
-            shape=alt.expr(f"max(datum.x, datum.y) == {edge} ? 'diamond' : 'circle'"),
+            shape=alt.expr(f"max(datum.rank, datum.reference_rank) >= {edge} ? 'diamond' : 'circle'"),
             tooltip=_rank_tooltip(),
         )
         .encode(
             x=alt.X("x:Q", title=f"Rank by {REFERENCE}", scale=scale, axis=axis),
             y=alt.Y("y:Q", title=f"Rank by {METHOD}", scale=scale, axis=axis),
             size=alt.Size("share:Q", title="Share of the treatments in a column")
-            .scale(domain=[0, 1], range=[0, 110])
+            .scale(domain=[0, 1], range=[0, 50 if shaded else 110])
             .legend(format=".0%", values=[0.1, 0.5, 1], symbolFillColor=GREY, symbolStrokeWidth=0, titleOrient="left"),
             color=by_shade(shaded),
         )
@@ -246,7 +248,7 @@ def _rank_shares(last_rank: int, shaded: bool) -> Drawing:
         x=x,
         y=y,
         order="rank:Q",
-        color=alt.Color("shift:N", title="The other method’s rank")
+        color=alt.Color("shift:N", title="The first-named method’s rank")
         .scale(domain=list(RANK_SHIFTS), range=list(RANK_SHIFTS.values()))
         .legend(titleOrient="left"),
     )
@@ -261,6 +263,6 @@ def _rank_shares(last_rank: int, shaded: bool) -> Drawing:
     title = alt.Title(f"{METHOD} vs {REFERENCE}", anchor="middle" if shaded else "start", frame="group")
     if not shaded:
         return bars.properties(width=WIDTH, height=HEIGHT, title=title)
-    header = alt.Header(labelFontSize=10, labelFontWeight="normal", labelPadding=3)
-    thirds = alt.Row("third:N", sort=ordered("tertile"), header=header, title=None)
+    header = alt.Header(labelExpr=third("datum.value"), labelFontSize=10, labelFontWeight="normal", labelPadding=3)
+    thirds = alt.Row("tertile:O", header=header, title=None)
     return bars.properties(width=WIDTH + 16, height=HEIGHT / 3).facet(row=thirds, spacing=5, title=title)

@@ -26,7 +26,7 @@ class Chart:
 
     @property
     def reads(self) -> tuple[str, ...]:
-        chosen_from = ["factors"] * self.has_shades + ["network_covariates"] * self.per_network
+        chosen_from = ["shade_captions"] * self.has_shades + ["network_covariates"] * self.per_network
         return tuple(dict.fromkeys([*self.views, self.data_view, "draft_precision", *chosen_from]))
 
 

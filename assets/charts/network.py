@@ -4,7 +4,6 @@ import altair as alt
 
 from nmaw.assets.charts.style import (
     BLUE,
-    GREY,
     THREE_COLOURS,
     Drawing,
     by_method,
@@ -12,6 +11,8 @@ from nmaw.assets.charts.style import (
     interval_tooltip,
     intervals,
     ordered,
+    rows,
+    within_row,
     wrapped,
     zero_line,
 )
@@ -20,6 +21,7 @@ from nmaw.models.methods import METHODS
 ARM_METHODS = [method for method in METHODS if method.startswith("asm")]
 # Past this many treatments, level labels would run into each other and point outwards instead.
 MOST_LEVEL_LABELS = 12
+MOST_COUNTED_LINES = 20
 # What did not converge is shown, but faintly.
 OPACITY = alt.when("datum.status == 'converged'").then(alt.value(1)).otherwise(alt.value(0.3))
 
@@ -27,25 +29,22 @@ OPACITY = alt.when("datum.status == 'converged'").then(alt.value(1)).otherwise(a
 def graph() -> Drawing:
     scale = alt.Scale(domain=[-1, 1])
     place = {"x": alt.X("x:Q", axis=None, scale=scale), "y": alt.Y("y:Q", axis=None, scale=scale)}
-    edges = (
-        from_view("graph_edges")
-        .mark_rule(color=GREY, opacity=0.7)
-        .encode(
-            **place,
-            x2="x2:Q",
-            y2="y2:Q",
-            strokeWidth=alt.StrokeWidth("n_studies:Q", title="Studies")
-            .scale(type="sqrt", range=[0, 6], zero=True)
-            .legend(tickMinStep=1, tickCount=3, format="d", orient="bottom"),
-            tooltip=["treatment_a:N", "treatment_b:N", "n_studies:Q"],
-        )
+    edges = from_view("graph_edges").encode(tooltip=["treatment_a:N", "treatment_b:N", "n_studies:Q"])
+    width = alt.StrokeWidth("n_studies:Q", legend=None).scale(type="sqrt", range=[0, 5], zero=True)
+    lines = edges.mark_rule(color="#b0b0b0").encode(**place, x2="x2:Q", y2="y2:Q", strokeWidth=width)
+    counts = (
+        edges.transform_joinaggregate(n_edges="count()")
+        .transform_filter(f"datum.n_edges <= {MOST_COUNTED_LINES}")
+        # Off the middle, where lines across the circle meet.
+        .transform_calculate(x="0.58 * datum.x + 0.42 * datum.x2", y="0.58 * datum.y + 0.42 * datum.y2")
+        .encode(**place)
     )
     nodes = from_view("graph_nodes").encode(**place, tooltip=["treatment:N", "n_studies:Q", "n_participants:Q"])
-    size = alt.Size("n_participants:Q", title="Participants").scale(range=[20, 700], zero=True)
-    circles = nodes.mark_circle(color=BLUE, opacity=1, stroke="white").encode(
-        size=size.legend(tickCount=3, orient="bottom")
-    )
+    size = alt.Size("n_participants:Q", legend=None).scale(range=[40, 800], zero=True)
+    circles = nodes.mark_circle(color=BLUE, opacity=1, stroke="white").encode(size=size)
     is_level = f"datum.n_treatments <= {MOST_LEVEL_LABELS}"
+    clear_of_circle = "(datum.x == 0 ? -24 : -8) * datum.y"
+    lines_above = "6.5 * (length(datum.lines) - 1) * (1 + datum.y)"
     labels = (
         nodes.transform_calculate(lines=f"{is_level} ? {wrapped('datum.treatment', 28)} : [datum.treatment]")
         .mark_text(
@@ -54,13 +53,17 @@ def graph() -> Drawing:
             align=alt.expr(f"{is_level} && datum.x == 0 ? 'center' : datum.x < 0 ? 'right' : 'left'"),
             angle=alt.expr(f"{is_level} ? 0 : atan2(-datum.y, datum.x) * 180 / PI + (datum.x < 0 ? 180 : 0)"),
             dx=alt.expr(f"{is_level} && datum.x == 0 ? 0 : datum.x < 0 ? -18 : 18"),
-            dy=alt.expr(
-                f"{is_level} ? (datum.x == 0 ? -24 : -8) * datum.y - 6.5 * (length(datum.lines) - 1) * (1 + datum.y) : 0"
-            ),
+            dy=alt.expr(f"{is_level} ? {clear_of_circle} - {lines_above} : 0"),
         )
         .encode(text="lines:N")
     )
-    return alt.layer(edges, circles, labels, width=400, height=400, view=alt.ViewBackground(stroke=None))
+    backs, numbers = (
+        counts.mark_circle(size=260, color="white", opacity=1),
+        counts.mark_text().encode(text="n_studies:Q"),
+    )
+    return alt.layer(
+        lines, backs, numbers, circles, labels, width=400, height=400, view=alt.ViewBackground(stroke=None)
+    )
 
 
 def comparisons() -> Drawing:
@@ -82,16 +85,14 @@ def comparisons() -> Drawing:
         .transform_joinaggregate(largest="max(size)")
         .transform_calculate(edge="max(5, ceil(datum.largest + 1))")
         .transform_calculate(
-            estimate="clamp(datum.point, -datum.edge, datum.edge)",
+            estimate="abs(datum.point) <= datum.edge ? datum.point : null",
             ci_low="clamp(datum.low, -datum.edge, datum.edge)",
             ci_high="clamp(datum.high, -datum.edge, datum.edge)",
         )
     )
-    rows = {
-        "y": alt.Y("comparison:N", title=None, sort=ordered("place"))
-        .scale(paddingInner=0.25)
-        .axis(labelExpr="split(datum.value, '\\n')", labelOffset=-6, labelFontSize=12, tickBand="extent", grid=True),
-        "yOffset": alt.YOffset("method:N").scale(domain=list(METHODS)),
+    lanes = {
+        "y": rows("comparison", ordered("place"), labelExpr="split(datum.value || '', '\\n')", labelOffset=-6),
+        "yOffset": within_row("method", list(METHODS)),
         "opacity": OPACITY,
     }
     ends = {"point": "log OR", "low": "95% from", "high": "to"}
@@ -100,12 +101,19 @@ def comparisons() -> Drawing:
     arrows = (
         chart.transform_fold(["low", "high"])
         .transform_filter("abs(datum.value) > datum.edge")
-        .transform_calculate(end="datum.value > 0 ? datum.edge : -datum.edge")
-        .mark_text(text=alt.expr("datum.end > 0 ? '›' : '‹'"), fontSize=18, dy=-1, fontWeight="bold")
-        .encode(x="end:Q", color=by_method()["color"], **rows)
+        .mark_text(text=alt.expr("datum.value > 0 ? '›' : '‹'"), fontSize=18, dy=-1, fontWeight="bold")
+        .encode(
+            x=alt.value(alt.expr("scale('x', clamp(datum.value, -datum.edge, datum.edge))")),
+            tooltip=tooltip,
+            color=by_method()["color"],
+            **lanes,
+        )
     )
 
-    forest = alt.layer(zero_line(chart), intervals(chart, x, tooltip=tooltip, **rows, **by_method()), arrows)
+    top_axis = zero_line(chart).encode(x=alt.XDatum(0).axis(orient="top", grid=False, title=None))
+    forest = alt.layer(top_axis, intervals(chart, x, tooltip=tooltip, **lanes, **by_method()), arrows).resolve_axis(
+        x="independent"
+    )
     return forest.properties(width=560, height=alt.Step(52, **{"for": "position"})).add_params(
         alt.param(name="against", value="")
     )
@@ -117,8 +125,8 @@ def sucras() -> Drawing:
         .mark_point(filled=True, size=55)
         .encode(
             x=alt.X("sucra:Q", title="SUCRA, or P-score for csm3 (1 is best)").scale(domain=[0, 1]),
-            y=_treatments(),
-            yOffset=alt.YOffset("method:N").scale(domain=list(METHODS)),
+            y=rows("treatment", ordered("place")),
+            yOffset=within_row("method", list(METHODS)),
             opacity=OPACITY,
             tooltip=["treatment:N", "method:N", alt.Tooltip("sucra:Q", format=".3f"), "rank:Q"],
             **by_method(),
@@ -153,8 +161,8 @@ def risks() -> Drawing:
     return intervals(
         from_view("absolute_risks"),
         alt.X("estimate:Q", title="Population-averaged risk of the event, with 95% interval").axis(format="~%"),
-        y=_treatments(),
-        yOffset=alt.YOffset("method:N").scale(domain=ARM_METHODS),
+        y=rows("treatment", ordered("place")),
+        yOffset=within_row("method", ARM_METHODS),
         opacity=OPACITY,
         tooltip=interval_tooltip(".2%", "treatment:N", "method:N"),
         **by_method(*ARM_METHODS),
@@ -173,17 +181,12 @@ def history() -> Drawing:
         .mark_line(strokeWidth=0.8, opacity=0.85)
         .encode(
             x=alt.X("draw:Q", title="Draw").scale(nice=False).axis(tickCount=4, grid=False),
-            y=alt.Y("draws:Q", title=None).scale(zero=False).axis(tickCount=3, grid=False),
+            y=alt.Y("draws:Q", title=None).scale(zero=False).axis(tickCount=3, grid=False, minExtent=36),
             color=alt.Color("chain:N", title="Chain")
             .scale(range=[*THREE_COLOURS, "#56B4E9"])
             .legend(titleOrient="left"),
         )
         .properties(width=230, height=70)
-        .facet(alt.Facet("panel:N", title=None, sort=ordered("method_place"), header=header), columns=4)
+        .facet(alt.Facet("panel:N", title=None, sort=ordered("method_place"), header=header), columns=4, align="all")
         .resolve_scale(x="independent", y="independent")
     )
-
-
-def _treatments() -> alt.Y:
-    rows = alt.Y("treatment:N", title=None, sort=ordered("place")).scale(paddingInner=0.35)
-    return rows.axis(labelFontSize=12, tickBand="extent", grid=True)

@@ -88,8 +88,10 @@ def export_chart(
 
 
 def draft_notice(db: DuckDBPyConnection) -> str | None:
-    found = db.execute("select ess from draft_precision").fetchone()
-    return found and f"Draft: sampled to an effective sample size of {found[0]:,} only. Not for publication."
+    found = db.sql("select ess from draft_precision").fetchall()
+    return (
+        f"Draft: sampled to an effective sample size of only {found[0][0]:,}. Not for publication." if found else None
+    )
 
 
 @cache
@@ -104,13 +106,13 @@ def bare_spec(name: str, shaded: bool) -> Spec:
 
 def _spec(db: DuckDBPyConnection, name: str, shade: str = OVERALL) -> Spec:
     """The specification, with what a saved figure must say of itself: its shading, and that it is a draft."""
-    notes = [draft_notice(db), shade != OVERALL and f"{_shades(db)[shade]}, in thirds of the networks"]
-    title = {"text": [note for note in notes if note], "anchor": "start", "fontSize": 14, "offset": 10}
-    return bare_spec(name, shade != OVERALL) | ({"title": title} if any(notes) else {})
+    notes = [note for note in (draft_notice(db), _shades(db).get(shade)) if note]
+    title = {"text": notes, "anchor": "start", "fontSize": 13, "offset": 10}
+    return bare_spec(name, shade != OVERALL) | ({"title": title} if notes else {})
 
 
 def _shades(db: DuckDBPyConnection) -> dict[str, str]:
-    return dict(db.sql("select factor, title from factors order by place").fetchall())
+    return dict(db.sql("select factor, caption from shade_captions order by place").fetchall())
 
 
 def _shading(name: str, shade: str) -> Filters:

@@ -59,17 +59,31 @@ def by_shade(shaded: bool) -> Any:
     """Colour for the tertiles of a factor, or one colour for all networks."""
     if not shaded:
         return alt.value(BLUE)
-    colour = alt.Color("shade:N", title=None, sort=ordered("tertile")).scale(range={"field": "tertile_colour"})
-    return colour.legend(symbolOpacity=1, symbolType="circle", symbolSize=100)
+    legend = alt.Legend(
+        labelExpr=f"{third('datum.value')} + ' third'", symbolOpacity=1, symbolType="circle", symbolSize=100
+    )
+    return alt.Color("tertile:N", title=None, legend=legend).scale(domain=[1, 2, 3], range=THREE_COLOURS)
 
 
-def with_shades(chart: Drawing) -> Drawing:
-    """Ties each colour to its tertile, since equal values can leave a tertile empty."""
-    return chart.transform_calculate(tertile_colour=f"{THREE_COLOURS}[datum.tertile - 1]")
+def third(tertile: str) -> str:
+    """A Vega expression for a tertile's name."""
+    return f"['Lowest', 'Middle', 'Highest'][{tertile} - 1]"
 
 
 def ordered(field: str) -> alt.EncodingSortField:
     return alt.EncodingSortField(field, op="min")
+
+
+def rows(field: str, sort: Any, **axis: Any) -> Any:
+    """A row for each value of a field, with a faint line between rows."""
+    y = alt.Y(f"{field}:N", title=None, sort=sort).scale(type="band", paddingInner=0, paddingOuter=0)
+    return y.axis(
+        labelFontSize=12, labelPadding=6, ticks=False, tickBand="extent", grid=True, gridColor="#dddddd", **axis
+    )
+
+
+def within_row(field: str, domain: list[Any]) -> Any:
+    return alt.YOffset(f"{field}:N").scale(type="band", domain=domain, paddingInner=0, paddingOuter=0.7)
 
 
 def wrapped(text: str, width: int) -> str:

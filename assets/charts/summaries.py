@@ -15,7 +15,8 @@ from nmaw.assets.charts.style import (
     interval_tooltip,
     intervals,
     ordered,
-    with_shades,
+    rows,
+    within_row,
     wrapped,
     zero_line,
 )
@@ -43,15 +44,15 @@ def flow() -> Drawing:
 
 
 def method_effects() -> Drawing:
-    return _panels(_coefficients(260, "Difference from csm1"), "outcome_title", "outcome_place", columns=3)
+    return _panels(_coefficients(330, "Difference from csm1"), "outcome_title", "outcome_place", columns=3)
 
 
 def factor_effects() -> Drawing:
-    rows = alt.Header(labelAngle=0, labelAlign="left", labelExpr=wrapped("datum.value", 16))
+    header = alt.Header(labelAngle=0, labelAlign="left", labelExpr=wrapped("datum.value", 16))
     return (
-        _coefficients(200, "Change per unit of the factor")
+        _coefficients(230, "Change per unit of the factor")
         .facet(
-            row=alt.Row("outcome_title:N", title=None, sort=ordered("outcome_place"), header=rows),
+            row=alt.Row("outcome_title:N", title=None, sort=ordered("outcome_place"), header=header),
             column=alt.Column("factor_title:N", title=None, sort=ordered("factor_place")),
         )
         .resolve_scale(x="independent")
@@ -59,22 +60,22 @@ def factor_effects() -> Drawing:
 
 
 def decisions(shaded: bool = False) -> Drawing:
-    tertiles = {"yOffset": "tertile:O"} if shaded else {}
+    tertiles = {"yOffset": within_row("tertile", [1, 2, 3])} if shaded else {}
     panel = intervals(
-        with_shades(from_view("decision_intervals")),
+        from_view("decision_intervals"),
         alt.X("estimate:Q", title="Share, with 95% interval").axis(format=".0%", tickCount=5),
-        y=_rows("pair", "pair_place"),
+        y=rows("pair", ordered("pair_place")),
         color=by_shade(shaded),
-        tooltip=interval_tooltip(".1%", "pair:N", "shade:N", "n_changed:Q", "n_units:Q"),
+        tooltip=interval_tooltip(".1%", "pair:N", "n_changed:Q", "n_units:Q"),
         **tertiles,
     )
-    return _panels(panel.properties(width=270, height=300 if shaded else 190), "outcome_title", "outcome_place", 3)
+    return _panels(panel.properties(width=310, height=300 if shaded else 190), "outcome_title", "outcome_place", 3)
 
 
 def noise() -> Drawing:
     names = ["Median absolute difference", "Median Monte Carlo error"]
     pairs = from_view("noise_levels").transform_filter("datum.median_mcse > 0 && datum.median_abs_difference > 0")
-    pairs = pairs.encode(y=_rows("pair", "pair_place"))
+    pairs = pairs.encode(y=rows("pair", ordered("pair_place")))
     gaps = pairs.mark_rule(color=GREY).encode(x="median_mcse:Q", x2="median_abs_difference:Q")
     points = (
         pairs.transform_fold(["median_abs_difference", "median_mcse"])
@@ -89,7 +90,7 @@ def noise() -> Drawing:
             tooltip=["pair:N", "kind:N", alt.Tooltip("value:Q", format=".2g")],
         )
     )
-    return _panels((gaps + points).properties(width=270, height=190), "title", "quantity_place", columns=3)
+    return _panels((gaps + points).properties(width=310, height=190), "title", "quantity_place", columns=3)
 
 
 def sensitivity() -> Drawing:
@@ -97,33 +98,27 @@ def sensitivity() -> Drawing:
     panel = zero_line(chart) + intervals(
         chart,
         alt.X("estimate:Q", title="Against csm1, with 95% interval").axis(tickCount=5),
-        y=_rows("description", "scenario_place"),
-        yOffset=alt.YOffset("method:N").scale(domain=OTHER_METHODS),
+        y=rows("description", ordered("scenario_place")),
+        yOffset=within_row("method", OTHER_METHODS),
         tooltip=interval_tooltip(".3f", "description:N", "method:N", "n_networks:Q"),
         **by_method(*OTHER_METHODS),
     )
-    return _panels(panel.properties(width=270, height=300), "outcome_title", "outcome_place", columns=3)
+    return _panels(panel.properties(width=310, height=300), "outcome_title", "outcome_place", columns=3)
 
 
 def _coefficients(width: int, title: str) -> Drawing:
     chart = from_view("effect_intervals")
-    kinds = {"field": "interval_kind", "type": "nominal", "title": None}
+    kinds: dict[str, Any] = {"field": "interval_kind", "type": "nominal", "title": None}
     panel = zero_line(chart) + intervals(
         chart,
         alt.X("estimate:Q", title=title).axis(tickCount=4),
-        y=alt.Y("method:N", title=None).scale(domain=OTHER_METHODS, paddingInner=0.3).axis(ticks=False, labelPadding=6),
-        yOffset=alt.YOffset("interval_kind:N").scale(domain=INTERVAL_KINDS),
+        y=rows("method", OTHER_METHODS),
+        yOffset=within_row("interval_kind", INTERVAL_KINDS),
         color=alt.Color(**kinds).scale(domain=INTERVAL_KINDS, range=THREE_COLOURS),
         shape=alt.Shape(**kinds).scale(domain=INTERVAL_KINDS, range=["circle", "square", "diamond"]),
         tooltip=interval_tooltip(".3f", "method:N", "interval_kind:N"),
     )
     return panel.properties(width=width, height=130)
-
-
-def _rows(field: str, order: str) -> Any:
-    return (
-        alt.Y(f"{field}:N", title=None, sort=ordered(order)).scale(paddingInner=0.3).axis(ticks=False, labelPadding=6)
-    )
 
 
 def _panels(panel: Drawing, field: str, order: str, columns: int) -> Drawing:

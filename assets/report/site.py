@@ -46,7 +46,7 @@ def write_report(db: DuckDBPyConnection, report_dir: Path) -> int:
     shutil.copytree(HERE / "static", report_dir / "static", dirs_exist_ok=True, copy_function=shutil.copyfile)
     if not (bundle := report_dir / VEGA_BUNDLE).exists():
         partial = bundle.with_suffix(".partial")
-        partial.write_text(vl_convert.javascript_bundle(), encoding="utf-8")
+        partial.write_text(vl_convert.javascript_bundle(), encoding="utf-8")  # type: ignore[call-arg]
         partial.replace(bundle)
 
     shared = {"draft": draft_notice(db), "vega_bundle": VEGA_BUNDLE}

@@ -13,7 +13,6 @@ select
     reference_method,
     shaded.factor,
     shaded.tertile,
-    shade,
     x_low,
     x_high,
     y_edge,
@@ -35,5 +34,4 @@ from limits_of_agreement as shaded
 join limits_of_agreement as overall using (metric, method, reference_method)
 join outside using (metric, method, reference_method)
 join agreement_windows using (metric)
-join group_labels on group_labels.factor = shaded.factor and group_labels.tertile = shaded.tertile
 where overall.factor = 'none'

@@ -19,7 +19,6 @@ select
     reference_method,
     factor,
     tertile,
-    shade,
     position,
     n_points,
     point.average as average,
@@ -29,7 +28,6 @@ select
     cited as network,
     concat(compared.treatment, ' vs ' || baseline.treatment) as unit
 from merged
-join group_labels using (factor, tertile)
 join record_index on record_index.network_id = point.network_id
 left join treatment_labels as compared on compared.network_id = point.network_id and compared.treatment_id = point.treatment_id
 left join treatment_labels as baseline on baseline.network_id = point.network_id and baseline.treatment_id = point.baseline_id

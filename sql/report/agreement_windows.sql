@@ -16,7 +16,7 @@ spreads as (
         max(average) as greatest_average,
         quantile_cont(average, 0.02) as bulk_low,
         quantile_cont(average, 0.98) as bulk_high,
-        greatest(0.01, least(1.1 * max(abs(difference)), 2 * quantile_cont(abs(difference), 0.98))) as y_edge
+        greatest(0.01, least(1.1 * max(abs(difference)), 1.5 * quantile_cont(abs(difference), 0.98))) as y_edge
     from bulk
     group by metric
 )

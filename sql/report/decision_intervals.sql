@@ -10,7 +10,6 @@ select
     method,
     reference_method,
     pair,
-    shade,
     n_changed,
     n_units,
     share as estimate,
@@ -19,4 +18,3 @@ select
 from decision_changes
 join outcomes on outcome = decision
 join method_pairs using (method, reference_method)
-join group_labels using (factor, tertile)

@@ -19,12 +19,9 @@ select
     tertile,
     reference_rank,
     rank,
-    third,
-    shade,
     n_treatments,
     share,
     example.network as network,
     example.unit as unit
 from rank_agreement
 join examples using (method, reference_method, factor, tertile, reference_rank, rank)
-join group_labels using (factor, tertile)

@@ -1,0 +1,65 @@
+"""A warehouse's multilevel models beside lme4's: the largest differences, and the ratio of CPU times.
+
+Needs Rscript with lme4 on PATH. Exits with 1 if they disagree.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import duckdb
+
+from nmaw.assets.report.multilevel import fit_multilevel
+
+TOLERANCE = 1e-3
+COMPARISON = """
+with ours as (
+    select metric, factor, estimate, se, case term
+        when 'intercept' then '(Intercept)' when 'factor' then 'x'
+        when 'method' then 'method' || method else 'method' || method || ':x' end as name
+    from multilevel_effects
+    union all
+    select metric, factor, unnest([network_variance, unit_variance, residual_variance]), null,
+        unnest(['network_id', 'network_id:unit', 'Residual'])
+    from multilevel_models
+)
+select
+    count(*) as values_compared,
+    count(*) filter (ours.estimate is null or lme4.estimate is null) as unmatched,
+    max(abs(ours.estimate - lme4.estimate) / lme4.se) as estimates_in_standard_errors,
+    max(abs(ours.se / lme4.se - 1)) as standard_errors_relative,
+    max(abs(ours.estimate / lme4.estimate - 1)) filter (lme4.se is null) as variances_relative
+from (from ours where estimate is not null) as ours
+full join read_csv(?) as lme4 using (metric, factor, name)
+"""
+
+
+def main(warehouse: Path) -> bool:
+    db = duckdb.connect(warehouse, read_only=True)
+    db.execute("set search_path = 'main,internal'")
+    start = time.process_time()
+    fit_multilevel(db)
+    our_seconds = time.process_time() - start
+    factors = [factor for (factor,) in db.sql("select factor from factors").fetchall()]
+    with tempfile.TemporaryDirectory() as folder:
+        responses, results = f"{folder}/responses.csv", f"{folder}/results.csv"
+        rows = db.sql("from multilevel_responses join network_covariates using (network_id) where scenario = 'main'")
+        rows.df().to_csv(responses, index=False)
+        subprocess.run(
+            ["Rscript", Path(__file__).parent / "r" / "multilevel.R", responses, results, *factors], check=True
+        )
+        differences = db.execute(COMPARISON, [results]).df().iloc[0]
+    print(differences.to_string(float_format="{:.3g}".format))
+    ratio = os.times().children_user / our_seconds
+    print(f"lme4's CPU time over ours, which also covers equal weights and sensitivity: {ratio:.1f}")
+    return bool((differences.drop("values_compared") < TOLERANCE).all())
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("warehouse", type=Path)
+    sys.exit(not main(parser.parse_args().warehouse))

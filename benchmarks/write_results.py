@@ -1,0 +1,31 @@
+"""Rewrite docs/results.md and the README's figure from a warehouse of the full study."""
+
+import argparse
+from pathlib import Path
+
+import duckdb
+
+from nmaw.assets.charts.datasets import Dataset
+from nmaw.assets.charts.saving import draft_notice, export_chart
+from nmaw.assets.report.rendering import templates
+from nmaw.assets.report.site import STUDY_VIEWS
+
+HERE = Path(__file__).parent
+DOCS = HERE.parent / "docs"
+
+
+def main(warehouse: Path) -> None:
+    db = duckdb.connect(warehouse, read_only=True)
+    db.execute("set search_path = 'main,internal'")
+    if notice := draft_notice(db):
+        raise SystemExit(notice)
+    views = {view: Dataset.read(db, view).rows() for view in (*STUDY_VIEWS, "run_settings")}
+    template = templates().from_string((HERE / "results.md.jinja").read_text(encoding="utf-8"))
+    (DOCS / "results.md").write_text(template.render(views) + "\n", encoding="utf-8")
+    export_chart(db, "decision_chart", DOCS / "decisions.svg")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("warehouse", type=Path)
+    main(parser.parse_args().warehouse)
