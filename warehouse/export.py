@@ -88,7 +88,7 @@ def export_results(db: DuckDBPyConnection, out: Path, format: str) -> list[Path]
             if format == "parquet":
                 from pyarrow.parquet import write_table
 
-                write_table(db.execute(f"from {_quoted(name)}").to_arrow_table(), new, compression="zstd")
+                write_table(db.sql(f"from {_quoted(name)}").to_arrow_table(), new, compression="zstd")
             else:
                 # Excel takes CSV for UTF-8 only if it starts with a byte-order mark.
                 new.write_text(csv_text(_flat_rows(db, name)), encoding="utf-8-sig", newline="")

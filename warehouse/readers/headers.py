@@ -23,7 +23,7 @@ ROLES = tuple(ALIASES)
 ARM_ROLES = ROLES[1:]
 _CONTRASTS = {"te", "sete", "effect", "diff", "logor", "lnor", "lor", "loghr", "hr", "or", "rr", "yi"}
 _CONTINUOUS = {"mean", "sd", "stddev", "standarddeviation", "y"}
-_NUMBERED = re.compile(r"(.*?)(\d+)")
+_NUMBERED = re.compile(r"(.*\D)(\d{1,2})")
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def _numbered(titles: Mapping[int, str]) -> dict[int, dict[int, str]]:
     """The stems of numbered columns, by number."""
     stems: dict[int, dict[int, str]] = defaultdict(dict)
     for column, title in titles.items():
-        if match := _NUMBERED.fullmatch(title[:80]):
+        if match := _NUMBERED.fullmatch(title):
             stems[int(match[2])][column] = match[1]
     return dict(sorted(stems.items()))
 

@@ -5,11 +5,13 @@ import re
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.readers.arms import Arm, Note
 from nmaw.warehouse.readers.columns import Columns
+from nmaw.warehouse.readers.counts import parse_count
 from nmaw.warehouse.readers.headers import Header, plain
 from nmaw.warehouse.readers.sheets import Row, Sheet
 
 # What R, Stata, pandas and spreadsheets write in an empty cell.
 _MISSING = {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", ".", "-", "–", "—"}
+_CELL_ERROR = re.compile(r"#(DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!)")
 TOTAL = re.compile(r"(grand)?(total|sum|overall|all)s?")
 
 
@@ -94,8 +96,10 @@ def _table_rows(header: Header, columns: Columns) -> tuple[list[Row], list[Note]
     for row in _aligned(header):
         if is_repeated_header(row, header):
             skip(row, "a repeat of the header")
-        elif row[0].startswith("#") and row[0] not in _MISSING and not _is_arm(row, columns):
+        elif _is_comment(row, columns):
             skip(row, "a comment")
+        elif errors := [row[column] for column in labels if _CELL_ERROR.fullmatch(row[column])]:
+            raise Refusal(f"{sheet.place(row.number)}: {errors[0]} is a spreadsheet's error. Enter the cell's value.")
         else:
             rows.append(row)
     while rows:
@@ -103,7 +107,7 @@ def _table_rows(header: Header, columns: Columns) -> tuple[list[Row], list[Note]
         filled = [column for column in {*labels, *counts} if row[column]]
         is_apart = len(rows) > 1 and not any(rows[-2][column] for column in [*labels, *counts])
         is_remark = len(filled) == 1 and (filled[0] == columns.study or is_apart or row[filled[0]].upper() == "END")
-        if any(TOTAL.fullmatch(plain(cell)) for cell in row.cells) and not any(row[c] for c in labels[1:]):
+        if _ends_with_totals(rows, columns):
             skip(row, "a row of totals")
         elif is_remark and not row[filled[0]].isdecimal():
             skip(row, f'the remark "{row[filled[0]][:60]}"')
@@ -118,9 +122,19 @@ def is_repeated_header(row: Row, header: Header) -> bool:
     return all(row[column].casefold() == header.row[column].casefold() for column in columns)
 
 
-def _is_arm(row: Row, columns: Columns) -> bool:
-    """A study may be called "#12"; a WinBUGS row that starts with # is commented out."""
-    return columns.study == 0 and bool(re.fullmatch(r"#\d+", row[0]))
+def _is_comment(row: Row, columns: Columns) -> bool:
+    """A row that starts with # is commented out, unless it starts with a study such as "#12" or a cell's error."""
+    is_study = columns.study == 0 and re.fullmatch(r"#\d+", row[0])
+    return row[0].startswith("#") and row[0] not in _MISSING and not is_study and not _CELL_ERROR.fullmatch(row[0])
+
+
+def _ends_with_totals(rows: list[Row], columns: Columns) -> bool:
+    """Whether the last row is called a total, and has no treatment or the sum of the participants above."""
+    last, first_arm = rows[-1], columns.arms[0]
+    if not any(TOTAL.fullmatch(plain(cell)) for cell in last.cells):
+        return False
+    *above, total = (parse_count(row[first_arm.participants], ".") or 0 for row in rows)
+    return not last[first_arm.treatment] or (len(above) > 1 and total == sum(above))
 
 
 def _aligned(header: Header) -> list[Row]:

@@ -23,7 +23,7 @@ def separate_namesakes(sheet: Sheet, arms: Sequence[Arm]) -> list[Note]:
         typed = [arm.year for arm in members]
         years: list[str] = list(accumulate(typed, lambda above, year: year or above))
         sizes = Counter(years)
-        if len(sizes) > 1 and "" not in sizes and min(sizes.values()) > 1 and not re.search(r"\d", study):
+        if len(sizes) > 1 and "" not in sizes and min(sizes.values()) > 1 and re.fullmatch(r"\D+", study):
             for arm, year in zip(members, years, strict=True):
                 arm.study = f"{study} {year}"
             finding = f"study {study} was read as {len(sizes)} studies, one for each year: {', '.join(sizes)}."
@@ -32,17 +32,13 @@ def separate_namesakes(sheet: Sheet, arms: Sequence[Arm]) -> list[Note]:
 
 
 def drop_totals(sheet: Sheet, arms: Sequence[Arm]) -> tuple[list[Arm], list[Note]]:
-    """Drop an arm that is called a total and is the sum of its study, or of the table."""
+    """Drop an arm that is called a total and is the sum of its study's other arms."""
 
-    def participants(members: Sequence[Arm]) -> list[float]:
-        return [arm.participants or 0 for arm in members if not TOTAL.fullmatch(plain(arm.treatment))]
-
-    everyone = sum(participants(arms))
     rows = set()
     for members in by_study(arms).values():
-        parts = participants(members)
-        sums = {everyone, sum(parts)} if len(parts) > 1 else {everyone}
-        rows |= {arm.row for arm in members if arm.participants in sums and TOTAL.fullmatch(plain(arm.treatment))}
+        totals = [arm for arm in members if TOTAL.fullmatch(plain(arm.treatment))]
+        parts = [arm.participants or 0 for arm in members if arm not in totals]
+        rows |= {arm.row for arm in totals if len(parts) > 1 and arm.participants == sum(parts)}
     notes = [Note("row_skipped", row, f"{sheet.place(row)}: a row of totals was skipped.") for row in sorted(rows)]
     return [arm for arm in arms if arm.row not in rows], notes
 
@@ -104,8 +100,8 @@ def _counts(arm: Arm) -> _Counts:
 
 def _check_comparisons(sheet: Sheet, study: str, rows: list[list[Arm]]) -> None:
     """Refuse rows that are two trials under one name, or that give one arm two sets of counts."""
-    if any(None in _counts(arm) for row in rows for arm in row):
-        return  # The cleaning rules report the missing count.
+    if not study or any(None in _counts(arm) for row in rows for arm in row):
+        return  # The cleaning rules report what is missing.
     # A row that compares a treatment with itself shows that the study has doses of it.
     doses = {_counts(a) for row in rows for a in row if sum(a.treatment == b.treatment for b in row) > 1}
     first: dict[str, Arm] = {}

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 HEADER_SEARCH_ROWS = 100
+# What other scripts look like in Windows-1252, and no Western word does.
+_GARBLED = re.compile(r"ƒ.ƒ|‚.‚|(?=[^\x00-\x7f]{4})[^\x00-\x7f]{0,3}[À-ÿ]")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\u00ad\u200e\u200f\x00\x1a"))
 
 
@@ -98,10 +100,12 @@ def _check_size(place: str, rows: int, cells: int) -> None:
 
 def text_sheets(data: bytes, file: str) -> list[Sheet]:
     """One sheet for each delimiter. The header that is recognised tells which is meant."""
-    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if decoded is None:
+    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1000)
+    # Not `best()`, which can prefer Windows-1252 for valid UTF-8 that mixes scripts.
+    decoded = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
+    text = "" if decoded is None else str(decoded)
+    if decoded is None or (decoded.encoding == "cp1252" and _GARBLED.search(text)):
         raise Refusal(f'{file}: the text is not in UTF-8, UTF-16 or Windows-1252. Save it as "CSV UTF-8".')
-    text = str(decoded)
 
     def split(delimiter: str) -> Iterator[tuple[int, list[str]]]:
         lines: Iterable[str] = io.StringIO(text, newline=None)
@@ -205,7 +209,11 @@ def gemtc_sheets(data: bytes, file: str) -> list[Sheet]:
     parser.EndElementHandler = lambda tag: open_ids.pop(tag, None)
     parser.CharacterDataHandler = describe
     parser.EntityDeclHandler = refuse_entities
-    parser.Parse(data, True)
+    try:
+        parser.Parse(data, True)
+    except expat.ExpatError as error:
+        fault = expat.ErrorString(error.code)
+        raise Refusal(f"{file}, row {error.lineno}: the XML is not valid ({fault}). Mend it there.") from error
     if not measurements:
         raise Refusal(f"{file}: the XML has no <measurement> elements. Only GeMTC's XML is read; save others as CSV.")
     header = list(dict.fromkeys(key for _, attributes in measurements for key in attributes))

@@ -10,12 +10,14 @@ from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.readers.arms import Arm, Note, by_study
 from nmaw.warehouse.readers.sheets import Sheet
 
-_DASHES = dict.fromkeys(map(ord, "‐‑‒–—−"), "-")
+_PLAIN_MARKS = str.maketrans("‐‑‒–—−’‘", "------''")
+# Leading zeros of a number, a full stop at the end, and a hyphen that stands for a space.
+_IMMATERIAL = re.compile(r"^0+(?=\d+$)|(?<=[^\W\d])\.$|(?<=[^\W\d]{2})[-_](?=[^\W\d]{2})")
 
 
 def spelling_key(name: str) -> str:
-    folded = unicodedata.normalize("NFKC", name).casefold().translate(_DASHES)
-    return re.sub(r"^0+(?=\d+$)", "", "".join(folded.split()))
+    folded = unicodedata.normalize("NFKC", name).casefold().translate(_PLAIN_MARKS)
+    return _IMMATERIAL.sub("", "".join(folded.split()))
 
 
 def unify_spellings(sheet: Sheet, arms: Sequence[Arm], role: Literal["study", "treatment"]) -> list[Note]:
@@ -31,7 +33,7 @@ def unify_spellings(sheet: Sheet, arms: Sequence[Arm], role: Literal["study", "t
     for arm in arms:
         if usual[name := getattr(arm, role)] != name:
             setattr(arm, role, usual[name])
-            finding = f'{role} "{name}" was read as "{usual[name]}", which differs only in case or spacing.'
+            finding = f'{role} "{name}" was read as "{usual[name]}", which differs only in case, spacing or a mark.'
             notes.setdefault(name, Note("spelling_merged", arm.row, f"{sheet.place(arm.row)}: {finding}"))
     return list(notes.values())
 
