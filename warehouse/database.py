@@ -37,10 +37,10 @@ def replace(db: DuckDBPyConnection, name: str, table: "pa.Table | pd.DataFrame")
     relation = catalogue()[name]
     # Closing the cursor rolls back a transaction that failed.
     with db.cursor() as cursor:
-        cursor.register("incoming", table)
         cursor.begin()
         cursor.execute(relation.definition(catalogue()))
         if len(table):
+            cursor.register("incoming", table)
             cursor.execute(f"insert into {relation.qualified_name} by name from incoming")
         cursor.commit()
 
