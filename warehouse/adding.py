@@ -14,6 +14,7 @@ from filelock import FileLock
 
 from nmaw.warehouse import database
 from nmaw.warehouse.errors import Refusal
+from nmaw.warehouse.files import staged
 from nmaw.warehouse.labels import COLUMN_FIELDS, LABELS_FILE, Label, edited_labels, standard_value
 from nmaw.warehouse.loading import USER_LABELS, Collection, gather
 from nmaw.warehouse.readers.arms import Reading
@@ -22,7 +23,6 @@ from nmaw.warehouse.readers.network import read_network
 from nmaw.warehouse.readers.sheets import cell_text, frame_sheets, open_sheets
 from nmaw.warehouse.relations import catalogue
 from nmaw.warehouse.sources.folders import files_of, is_reserved, printable
-from nmaw.warehouse.staging import staged
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -14,8 +14,8 @@ from duckdb import DuckDBPyConnection
 from sqlglot import exp
 
 from nmaw.warehouse.errors import Refusal
+from nmaw.warehouse.files import staged
 from nmaw.warehouse.spreadsheets import csv_text
-from nmaw.warehouse.staging import staged
 
 FORMATS = ("parquet", "csv", "xlsx")
 _SHEET_ROWS = 1_048_575

@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import accumulate, groupby
+from itertools import groupby
 
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.readers.arms import Arm, Note, by_study
@@ -20,8 +20,8 @@ def separate_namesakes(sheet: Sheet, arms: Sequence[Arm]) -> list[Note]:
     """Where the study is an author with trials in several years, add the year to it, in place."""
     notes = []
     for study, members in by_study(arms).items():
-        typed = [arm.year for arm in members]
-        years: list[str] = list(accumulate(typed, lambda above, year: year or above))
+        year = ""
+        years = [year := arm.year or year for arm in members]
         sizes = Counter(years)
         if len(sizes) > 1 and "" not in sizes and min(sizes.values()) > 1 and re.fullmatch(r"\D+", study):
             for arm, year in zip(members, years, strict=True):
