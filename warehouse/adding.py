@@ -177,7 +177,7 @@ def _notes(db: DuckDBPyConnection, network_id: str) -> dict[str, list[str]]:
     notes = {}
     for kind, details in db.execute(query, [network_id]).fetchall():
         more = len(details) - _LINES_PER_KIND
-        notes[kind] = details[:_LINES_PER_KIND] + ([f"There are {more} more of this kind."] if more > 0 else [])
+        notes[kind] = details[:_LINES_PER_KIND] + ([f"And {more} more of this kind."] if more > 0 else [])
     return notes
 
 

@@ -40,8 +40,10 @@ LAYOUTS = {
     "gemtc": """
         select
             study,
-            if(bool_and(treatment_id ~ '[1-9][0-9]{0,8}|[A-Za-z]\\w*' and treatment_id <> 'NA') over (),
-               treatment_id, code::varchar) as treatment,
+            if(
+                bool_and(regexp_full_match(treatment_id, '[1-9][0-9]{0,8}|[A-Za-z]\\w*')) over (),
+                treatment_id, code::varchar
+            ) as treatment,
             events as responders, participants as "sampleSize", study_id, treatment_id, name as treatment_name
         from named order by study, code""",
     # What netmeta's pairwise() takes.

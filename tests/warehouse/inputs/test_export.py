@@ -57,9 +57,11 @@ def test_exported_arms_read_back_with_their_names(layout, db, tmp_path, read):
     assert found == [(name, events, 9) for events, name in enumerate(NAMES, start=1)]
 
 
-def test_gemtc_gets_ids_that_it_accepts(db, tmp_path):
+@pytest.mark.parametrize(("names", "ids"), [(["A", "B_2"], ["A", "B_2"]), (["A", "A+B"], ["1", "2"])])
+def test_gemtc_gets_ids_that_it_accepts(names, ids, tmp_path):
+    db = adding.cleaned(adding.tables_of(pd.DataFrame({"study": 1, "treatment": names, "r": 1, "n": 9})))
     path = export.export_network(db, adding.FRAME_ID, "gemtc", tmp_path / "a.csv")
-    assert [row["treatment"] for row in rows(path)] == list("12345")
+    assert [row["treatment"] for row in rows(path)] == ids
 
 
 def test_refusals(db, tmp_path, write):
