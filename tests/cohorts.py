@@ -72,7 +72,7 @@ def build_cohort(source, networks_dir=NO_NETWORKS, ess=4000, threshold=0.1, edit
     csm3 = {network_id: run_fit(job) for (network_id, method), job in jobs.items() if method == "csm3"}
     records = {id_: csm3[id_[0]] if id_[1] == "csm3" else stand_in(job, csm3[id_[0]]) for id_, job in jobs.items()}
     # A real run would reuse its stored fits, with their times.
-    records = {id_: record | {"fitted_at": "2020-01-01T00:00:00"} for id_, record in records.items()}
+    records = {id_: record | {"fitted_at": "2020-01-01T00:00:00", "seconds": 1.0} for id_, record in records.items()}
     if edit:
         edit(records)
     analyses.write_fits(db, METHODS, records)

@@ -39,15 +39,14 @@ METHOD, REFERENCE = "<method>", "<reference>"
 class Metric:
     name: str
     label: str
-    mark_size: int
     digits: int = 2
     log_ticks: tuple[float, ...] = ()
 
 
-LOG_OR = Metric("log_or", "log OR", mark_size=7)
-LOG_SE = Metric("log_se", "SE", mark_size=7, log_ticks=(0.01, 0.03, 0.1, 0.25, 0.5, 1, 2, 4, 10, 30))
-SUCRA = Metric("sucra", "SUCRA", mark_size=11, digits=3)
-LOG_TAU2 = Metric("log_tau2", "τ²", mark_size=36, log_ticks=tuple(10.0**power for power in range(-8, 9)))
+LOG_OR = Metric("log_or", "log OR")
+LOG_SE = Metric("log_se", "SE", log_ticks=(0.01, 0.03, 0.1, 0.25, 0.5, 1, 2, 4, 10, 30))
+SUCRA = Metric("sucra", "SUCRA", digits=3)
+LOG_TAU2 = Metric("log_tau2", "τ²", log_ticks=tuple(10.0**power for power in range(-8, 9)))
 
 
 def estimate_grid(shaded: bool = False) -> Drawing:
@@ -148,18 +147,19 @@ def _bland_altman(metric: Metric, shaded: bool) -> Drawing:
     )
     points = (
         _of_pair("agreement_marks", of_metric)
+        .transform_joinaggregate(n_in_panel="sum(n_points)")
         .transform_calculate(
+            # The fewer the points, the larger and darker each is.
+            size="clamp(500 / sqrt(datum.n_in_panel), 7, 36)",
             x=shown("datum.position == 'inside' ? datum.average : datum.edge_x"),
             y=shown("datum.position == 'inside' ? datum.difference : datum.edge_y"),
         )
         .mark_point(
             filled=True,
-            size=alt.expr(f"datum.position == 'inside' ? {metric.mark_size} : {metric.mark_size + 20}"),
+            size=alt.expr("datum.size + (datum.position == 'inside' ? 0 : 20)"),
             shape=alt.expr("{inside: 'circle', outside: 'diamond', zero: 'triangle-down'}[datum.position]"),
             # As dark as that many faint points on top of each other.
-            opacity=alt.expr(
-                f"datum.position == 'inside' ? 1 - pow({0.85 - metric.mark_size / 80}, datum.n_points) : 0.9"
-            ),
+            opacity=alt.expr("datum.position == 'inside' ? 1 - pow(0.85 - datum.size / 80, datum.n_points) : 0.9"),
             tooltip=alt.expr(
                 f"{{Network: datum.network, Of: datum.unit || 'the whole network', "
                 f"'{x_title}': format({shown('datum.average')}, '.3~g'), "
@@ -183,7 +183,7 @@ def _bland_altman(metric: Metric, shaded: bool) -> Drawing:
         " + (datum.n_zero ? '; ' + datum.n_zero + ' more with τ² = 0' : '')",
     ]
     if metric in (LOG_OR, LOG_SE):
-        figures.insert(1, f"'Supported ' + {summary('supported')}")
+        figures.insert(1, f"datum.n_prior_driven ? 'Supported ' + {summary('supported')} : ''")
     caption = _caption(first, f"{METHOD} {'/' if is_ratio else '−'} {REFERENCE}", *figures)
     return alt.layer(window, no_difference, points, limits, caption, width=WIDTH, height=HEIGHT)
 

@@ -142,6 +142,8 @@ def rankograms() -> Drawing:
     header = alt.Header(labelExpr=wrapped("datum.value", 28), labelBaseline="top")
     return (
         from_view("rank_curves")
+        # Vega keeps panels in a plain object, where a name such as "constructor" would be taken already.
+        .transform_calculate(panel="' ' + datum.treatment")
         .mark_line(strokeWidth=1.6)
         .encode(
             x=alt.X("rank:Q", title="Rank").scale(zero=False, nice=False).axis(tickMinStep=1, format="d", grid=False),
@@ -152,7 +154,7 @@ def rankograms() -> Drawing:
             tooltip=["treatment:N", "method:N"],
         )
         .properties(width=190, height=90)
-        .facet(alt.Facet("treatment:N", title=None, sort=ordered("place"), header=header), columns=5)
+        .facet(alt.Facet("panel:N", title=None, sort=ordered("place"), header=header), columns=5)
         .resolve_axis(x="independent")
     )
 

@@ -93,9 +93,10 @@ def wrapped(text: str, width: int) -> str:
 
 
 def intervals(chart: Drawing, x: alt.X, *, shape: Any = alt.Undefined, **shared: Any) -> Drawing:
-    """Points at `estimate` on lines from `ci_low` to `ci_high`."""
+    """Points at `estimate` on lines from `ci_low` to `ci_high`, where there is an interval."""
     chart = chart.encode(**shared)
-    lines = chart.mark_rule(strokeWidth=1.5).encode(x="ci_low:Q", x2="ci_high:Q")
+    ends = {f"line_{end}": f"isValid(datum.ci_{end}) ? datum.ci_{end} : datum.estimate" for end in ("low", "high")}
+    lines = chart.transform_calculate(**ends).mark_rule(strokeWidth=1.5).encode(x="line_low:Q", x2="line_high:Q")
     return lines + chart.mark_point(filled=True, size=42, opacity=1).encode(x=x, shape=shape)
 
 

@@ -37,10 +37,10 @@ def flow() -> Drawing:
         .encode(y=alt.Y("description:N", title=None, sort=ordered("place")).axis(labelFontSize=12))
     )
     bars = steps.mark_bar(color=alt.expr(f"datum.n_removed ? '{GREY}' : '{BLUE}'")).encode(
-        x=alt.X("start:Q", title="Records").axis(tickMinStep=1, format="d"), x2="end:Q"
+        x=alt.X("start:Q", axis=None), x2="end:Q"
     )
     counts = steps.mark_text(align="left", dx=4, fontSize=12).encode(x="end:Q", text="label:N")
-    return alt.layer(bars, counts, width=480, height=alt.Step(24))
+    return alt.layer(bars, counts, width=480, height=alt.Step(24), view=alt.ViewBackground(stroke=None))
 
 
 def method_effects() -> Drawing:

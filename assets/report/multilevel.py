@@ -78,4 +78,4 @@ def _components(model: MethodModel) -> dict[str, float | None]:
 
 
 def _stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
-    return pd.concat(tables).reset_index() if tables else pd.DataFrame()
+    return pd.concat(tables).reset_index() if tables else pd.DataFrame(columns=["metric"])

@@ -84,7 +84,7 @@ def _write_network_pages(db: DuckDBPyConnection, report_dir: Path, pages: dict[s
 
 def _fingerprints(db: DuckDBPyConnection, shared: dict) -> dict[str, str]:
     """For each network, a hash of all that its page is made from."""
-    code = digest_files(path for path in HERE.parent.rglob("*") if path.suffix in (".py", ".html"))
+    code = digest_files([*HERE.glob("*.py"), *HERE.rglob("*.html"), *HERE.parent.glob("charts/*.py")])
     sums = defaultdict(list)
     for view in NETWORK_VIEWS:
         query = f"select network_id, sum(hash(rows)) from {view} as rows group by network_id"

@@ -12,18 +12,20 @@ with bulk as (
 spreads as (
     select
         metric,
-        min(average) as least_average,
-        max(average) as greatest_average,
         quantile_cont(average, 0.02) as bulk_low,
         quantile_cont(average, 0.98) as bulk_high,
-        greatest(0.01, least(1.1 * max(abs(difference)), 1.5 * quantile_cont(abs(difference), 0.98))) as y_edge
+        greatest(min(average), bulk_low - (bulk_high - bulk_low) / 4) as low,
+        least(max(average), bulk_high + (bulk_high - bulk_low) / 4) as high,
+        least(1.1 * max(abs(difference)), 1.5 * quantile_cont(abs(difference), 0.98)) as edge,
+        -- A log axis needs this much either way to reach its labelled ticks.
+        case metric when 'log_se' then 0.75 when 'log_tau2' then 2.4 else 0.01 end::double as least_reach
     from bulk
     group by metric
 )
 
 select
     metric,
-    greatest(least_average, bulk_low - (bulk_high - bulk_low) / 4) - 0.01 as x_low,
-    least(greatest_average, bulk_high + (bulk_high - bulk_low) / 4) + 0.01 as x_high,
-    y_edge
+    least(low, (low + high) / 2 - least_reach) as x_low,
+    greatest(high, (low + high) / 2 + least_reach) as x_high,
+    greatest(edge, least_reach) as y_edge
 from spreads

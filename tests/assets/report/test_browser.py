@@ -56,7 +56,7 @@ def drawn(page, name):
     figure = page.locator(f"#{name}[data-drawn]")
     size = figure.locator(".chart :is(svg, canvas)").bounding_box()
     assert size["width"] > 300
-    assert size["height"] > 100
+    assert size["height"] > 60
     return figure
 
 
