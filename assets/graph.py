@@ -74,7 +74,7 @@ def study_nodes() -> dict[str, Node]:
             "publishing",
             "The study's page and one for each network. `warehouse` publishes them.",
             (*site.READS, *CHARTS),
-            drawing + _code("assets/report/*", "assets/report/static/*", "assets/report/templates/*"),
+            drawing + _code("assets/report/*", "assets/report/static/*", "assets/report/**/*.html"),
             "python",
         ),
     }

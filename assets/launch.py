@@ -32,4 +32,6 @@ def run_study(home: Home, settings: RunSettings, execution: Execution) -> None:
     except dg.DagsterExecutionInterruptedError as error:
         raise KeyboardInterrupt from error
     except OperationalError as error:
-        raise Refusal(f"Dagster cannot write its history in {home.dagster}: {error.orig}.") from error
+        raise Refusal(
+            f"Dagster cannot write its history in {home.dagster}: {error.orig}. Check its permissions and the free disk space."
+        ) from error

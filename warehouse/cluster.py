@@ -7,6 +7,7 @@ from nmaw.models.jobs import FitJob, failed_record, model_version
 from nmaw.models.records import Record
 from nmaw.warehouse.errors import Refusal
 
+CONNECT_SECONDS = 10
 log = logging.getLogger(__name__)
 
 
@@ -25,7 +26,7 @@ def fit_on_cluster(jobs: Sequence[FitJob], address: str) -> Generator[tuple[FitJ
     except ImportError as error:
         raise Refusal('--scheduler needs Dask. In the checkout, run: pip install ".[dask]"') from error
     try:
-        client = Client(address, timeout=10, set_as_default=False)
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise Refusal(
             f"No Dask scheduler answers at {address}: {error}. Start one, or leave out --scheduler."

@@ -1,9 +1,9 @@
 """A line every few seconds on how far the fits are."""
 
 import logging
-import time
 from collections import Counter
 from collections.abc import Sequence
+from time import monotonic
 
 from nmaw.models.jobs import FitJob
 
@@ -20,12 +20,12 @@ class Progress:
         self.total = len(jobs)
         self.cost_left = sum(job.cost for job in jobs)
         self.done: Counter[str] = Counter()
-        self.started = self.last_line = time.monotonic()
+        self.started = self.last_line = monotonic()
         self.cost_timed = self.seconds_timed = 0.0
         self.last_fit = self.started
 
     def advance(self, job: FitJob) -> None:
-        now = time.monotonic()
+        now = monotonic()
         self.done[job.method] += 1
         self.cost_left -= job.cost
         # A method's first fit waits for its code to compile, which says nothing about the pace.

@@ -13,7 +13,6 @@ from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.spreadsheets import csv_text
 
 ROWS_ON_SCREEN = 100
-ROWS_AT_ONCE = 10_000
 GREETING = "End each query with a semicolon; Ctrl-D leaves. Try: show tables; or: from data_dictionary;"
 
 
@@ -77,10 +76,7 @@ def _print_csv(result: DuckDBPyRelation) -> None:
     # Numbers stay numbers, so that a minus sign is not taken for a formula. DuckDB spells all else.
     is_number = [type_.id.endswith(("int", "integer", "float", "double", "decimal")) for type_ in result.types]
     cells = result.project(", ".join(f"#{n}" if number else f"#{n}::varchar" for n, number in enumerate(is_number, 1)))
-    rows: list = [result.columns, *cells.fetchmany(ROWS_AT_ONCE)]
-    while rows:
-        sys.stdout.write(csv_text(rows).replace("\r\n", "\n"))
-        rows = cells.fetchmany(ROWS_AT_ONCE)
+    sys.stdout.write(csv_text([result.columns, *cells.fetchall()]).replace("\r\n", "\n"))
 
 
 def _print_json(result: DuckDBPyRelation) -> None:

@@ -16,5 +16,12 @@ left join rankings as compared
     on compared.network_id = named.network_id
     and compared.method = named.method
     and compared.treatment_id = named.comparator_id
-where named.network_id = network::varchar and named.method = lower(method_name)
+where
+    case
+        when network::varchar not in (select network_id from networks)
+            then error('There is no network ' || network || '. The view networks lists the ids.')
+        when lower(method_name) not in ('csm1', 'csm2', 'csm3', 'asm1', 'asm2')
+            then error('The methods are csm1, csm2, csm3, asm1 and asm2.')
+        else named.network_id = network::varchar and named.method = lower(method_name)
+    end
 order by treated.rank, named.treatment, compared.rank, named.comparator
