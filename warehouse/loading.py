@@ -12,7 +12,7 @@ from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.labels import CORRECTIONS, LABELS_FILE, Label, read_labels, reading_options
 from nmaw.warehouse.readers.arms import Note, Reading
 from nmaw.warehouse.readers.network import read_network
-from nmaw.warehouse.readers.sheets import READERS, open_sheets
+from nmaw.warehouse.readers.sheets import READERS, open_sheets, refusing_damage
 from nmaw.warehouse.sources import nmadb
 from nmaw.warehouse.sources.catalogue import CATALOGUE_FILE, read_catalogue
 from nmaw.warehouse.sources.folders import EXAMPLES, by_network, files_in, is_reserved, printable
@@ -176,7 +176,8 @@ def _read_file(paths: list[Path], prefix: str, labels: Iterable[Label], takes_fi
     columns, sheet_name = reading_options(labels)
     try:
         sheets = open_sheets(paths[0], file)
-        return read_network(sheets, columns, sheet_name or (sheets[0].name if takes_first_sheet else None))
+        with refusing_damage(file):
+            return read_network(sheets, columns, sheet_name or (sheets[0].name if takes_first_sheet else None))
     except Refusal as refusal:
         hint = f" In {USER_LABELS}, an option is a field: --events is events_column, --sheet is sheet."
         return _unread(file, f"{refusal}{hint if ' --' in str(refusal) else ''}")

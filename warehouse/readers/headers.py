@@ -105,6 +105,9 @@ def _as_header(sheet: Sheet, row: Row, columns: Mapping[str, str]) -> Header | N
     for role, name in columns.items():
         # "HBeAg+" and "HBeAg-" differ only in what `plain` drops.
         slot[role] = [column for column in slot[role] if row[column] == name] or slot[role]
+    named = {column for role in columns for column in slot[role]}
+    for role in slot.keys() - columns.keys():
+        slot[role] = [column for column in slot[role] if column not in named]
     studies = slot.pop("study")
     numbered = {
         number: {role: _candidates(stems, role, columns) for role in ARM_ROLES}

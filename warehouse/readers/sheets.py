@@ -108,7 +108,9 @@ def text_sheets(data: bytes, file: str) -> list[Sheet]:
         raise Refusal(f'{file}: the text is not in UTF-8, UTF-16 or Windows-1252. Save it as "CSV UTF-8".')
 
     def split(delimiter: str) -> Iterator[tuple[int, list[str]]]:
-        lines: Iterable[str] = io.StringIO(text, newline=None)
+        # The comma of WinBUGS's t[,1] is no delimiter.
+        whole = re.sub(r"(?<=\b[trn]\[), ?(?=\d+\])", "", text) if delimiter in ", " else text
+        lines: Iterable[str] = io.StringIO(whole, newline=None)
         if delimiter == " ":
             lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
@@ -140,7 +142,7 @@ def workbook_sheets(data: bytes, file: str) -> list[Sheet]:
 
     @cache
     def read(name: str) -> list[tuple[int, Sequence[object]]]:
-        with _unreadable(file):
+        with refusing_damage(file):
             sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
         last_row, last_column = sheet.end or (0, 0)
         _check_size(f"{file}, sheet {name}", last_row + 1, (last_row + 1) * (last_column + 1))
@@ -235,7 +237,8 @@ READERS: dict[str, Callable[[bytes, str], list[Sheet]]] = {
 
 
 @contextmanager
-def _unreadable(file: str) -> Iterator[None]:
+def refusing_damage(file: str) -> Iterator[None]:
+    """Turn any failure to read a file into a refusal that names it."""
     try:
         yield
     except Refusal:
@@ -253,7 +256,7 @@ def open_sheets(path: Path, file: str) -> list[Sheet]:
     """The sheets of a file, which messages call `file`."""
     if (reader := READERS.get(path.suffix.lower())) is None:
         raise Refusal(f"{file}: this type of file is not read. Save it as one of {', '.join(READERS)}.")
-    with _unreadable(file):
+    with refusing_damage(file):
         if path.stat().st_size > MAX_FILE_MB * 10**6:
             raise Refusal(f"{file}: it is past the limit of {MAX_FILE_MB} MB. Save the network's table alone.")
         return reader(path.read_bytes(), file)

@@ -66,6 +66,7 @@ FILES = {
     "wide.xlsx": {"Sheet": wide(["T.{}", "R.{}", "N.{}"], None)},
     "wide.csv": text(wide(["treat{}", "event{}", "n{}"], "NA")),
     "winbugs.txt": text(BUGS, " "),
+    "winbugs.csv": ",".join(BUGS[0]) + "\n" + text(BUGS[1:]),
     "pairs.csv": text(PAIRS),
     "gemtc.xml": XML,
     "semicolons-and-mark.csv": text([HEADER, *ARMS], ";").encode("utf-8-sig"),
@@ -139,6 +140,7 @@ def test_options_name_the_sheet_and_the_columns(write, arms_in):
     assert found == [("1", "A", 5, 10), ("1", "B", 6, 10)]
     path = write("b.csv", "id,t1,ill1,n1,t2,ill2,n2\n1,A,5,10,B,6,10")
     assert arms_in(path, events="ill") == found
+    assert arms_in(write("c.csv", "id,t,n,N\n1,A,5,10\n1,B,6,10"), events="n") == found
 
 
 TWO_ARMS = [["id", "t", "r", "n"], [1, 1, 1, 9], [1, 2, 2, 9]]
