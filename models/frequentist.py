@@ -35,7 +35,7 @@ def least_squares(groups: list[Studies], n_treatments: int, tau2: float) -> Leas
     covariance = np.pad(np.linalg.inv(information[1:, 1:]), (1, 0))
     effects = covariance @ score
     trace = (np.trace(information) - (covariance * squared_weights).sum()) / 2
-    return LeastSquares(effects, covariance, sum_of_squares - effects @ score, trace)
+    return LeastSquares(effects, covariance, float(sum_of_squares - effects @ score), trace)
 
 
 def fit_csm3(network: Network, rng: np.random.Generator) -> Record:

@@ -64,12 +64,12 @@ def _density(header: Any, parameters: Any) -> Any:
         _floats(header.treatment_size, header.n_treatments),
         _floats(header.constants, 3),
     )
-    return call_density(header.density, arguments)[0]  # type: ignore[call-arg]
+    return call_density(header.density, arguments)[0]
 
 
 @cache
 def callbacks() -> tuple[Any, Any]:
-    """The log density with its gradient, and the draw to keep: parameters, then warped coordinates, as many as asked."""
+    """The log density with its gradient, and what to keep of a draw: parameters, then warped coordinates."""
     # Numba's disk cache sees edits to this file and to what a function closes over, but not to the files it calls.
     version = int(model_version("csm1"), 16)
 

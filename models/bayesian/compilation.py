@@ -1,5 +1,6 @@
 """Compile a model's log density and gradient once, for networks of any size, and call it from other compiled code."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -19,6 +20,9 @@ FLOATS, INDICES = numba.float64[::1], numba.int64[::1]
 ARGUMENTS = numba.types.StarArgTuple.from_types([FLOATS] * 3 + [INDICES] * 3 + [FLOATS] * 3)
 # One vector: the gradient, then the log density.
 RESULT = numba.types.UniTuple(FLOATS, 1)
+# Compiled code cannot raise through nutpie; log1p costs four times as much as log; usmm looks for a BLAS and warns.
+MODE = get_mode("NUMBA").including("local_remove_check_parameter").excluding("local_log1p", "local_usmm")
+compiled_call: Callable[..., Any] = intrinsic  # Numba supplies the first argument, which type checkers do not know.
 
 
 def density_address(method: str) -> int:
@@ -29,9 +33,9 @@ def density_address(method: str) -> int:
 @cache
 def _compile(method: str) -> Any:
     """PyTensor keeps the machine code on disk, so only the first process on a machine waits."""
-    parameters, *vectors, constants = inputs = [pt.vector(dtype=str(argument.dtype)) for argument in ARGUMENTS]
+    parameters, *vectors, constants = inputs = [pt.vector(dtype=str(argument.dtype)) for argument in ARGUMENTS.types]
     with pm.Model() as model:
-        MODELS[method](Data(*vectors, *(constants[i] for i in range(3))))  # type: ignore[call-arg]
+        MODELS[method](Data(*vectors, *(constants[i] for i in range(3))))
     model.rvs_to_transforms.update(dict.fromkeys(model.free_RVs))  # The whitening keeps parameters in bounds.
 
     slices, start = {}, 0
@@ -40,11 +44,10 @@ def _compile(method: str) -> Any:
         slices[model.rvs_to_values[variable]] = parameters[start:stop] if variable.ndim else parameters[start]
         start = stop
 
-    with pytensor.config.change_flags(blas__ldflags="", cxx=""):  # Neither is used; looking for them takes time.
-        mode = get_mode("NUMBA").including("local_remove_check_parameter")
-        logp = pytensor.graph.rewrite_graph(model.logp(), include=["canonicalize", "local_remove_check_parameter"])
-        output = pt.concatenate([part.ravel() for part in (*pytensor.grad(logp, list(slices)), logp)])
-        function = pytensor.function(inputs, [graph_replace(output, slices)], mode, on_unused_input="ignore")
+    logp: Any = model.logp()
+    gradients: Any = pytensor.grad(logp, list(slices))
+    output = pt.concatenate([part.ravel() for part in (*gradients, logp)])
+    function = pytensor.function(inputs, [graph_replace(output, slices)], MODE, on_unused_input="ignore")
     function.vm.jit_fn.compile((ARGUMENTS,))
     (compiled,) = function.vm.jit_fn.overloads.values()
     if compiled.signature.return_type != RESULT:
@@ -52,7 +55,7 @@ def _compile(method: str) -> Any:
     return compiled
 
 
-@intrinsic
+@compiled_call
 def call_density(typing_context: Any, address: Any, arguments: Any) -> Any:
     """Call by address, so that one cached copy of the sampler's callbacks serves all four models."""
 
@@ -67,7 +70,7 @@ def call_density(typing_context: Any, address: Any, arguments: Any) -> Any:
     return RESULT(address, numba.types.Tuple(ARGUMENTS.types)), generate
 
 
-@intrinsic
+@compiled_call
 def pointer(typing_context: Any, address: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.inttoptr(values[0], cgutils.voidptr_t)

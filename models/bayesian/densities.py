@@ -108,4 +108,4 @@ def _probit_binomial(data: Data, probit: TensorVariable) -> TensorVariable:
     tail = pt.erfc(distance / np.sqrt(2)) / 2
     in_tail = pt.where(probit < 0, data.events, data.participants - data.events)
     log_tail = pt.log(tail) - (probit**2 - distance**2) / 2
-    return in_tail * log_tail + (data.participants - in_tail) * pt.log1p(-tail)
+    return in_tail * log_tail + (data.participants - in_tail) * pt.log(1 - tail)

@@ -58,7 +58,7 @@ def _split(draws: Floats) -> Floats:
 
 
 def _normal_scores(draws: Floats) -> Floats:
-    scores = np.empty_like(draws)
+    scores = np.empty(draws.shape)
     for row, out in zip(draws.reshape(len(draws), -1), scores.reshape(len(draws), -1), strict=True):
         order = row.argsort()
         ties = np.flatnonzero(np.diff(row[order], prepend=np.nan, append=np.nan))  # Where each run of equals starts.

@@ -29,6 +29,10 @@ class Posterior:
         return self.method.startswith("csm")
 
     @property
+    def length(self) -> int:
+        return self.effects.shape[2]
+
+    @property
     def n_draws(self) -> int:
         return self.effects[0].size
 

@@ -11,8 +11,9 @@ SE_ERROR = 0.03
 HEAVY_TAIL_ESS = 50_000
 
 
-def diverged(divergences: int, n_draws: int) -> bool:
-    return divergences > MAX_DIVERGENT_SHARE * n_draws
+def excess_divergences(posterior: Posterior) -> float:
+    """As a multiple of the number allowed."""
+    return posterior.divergences / (MAX_DIVERGENT_SHARE * posterior.n_draws)
 
 
 def shortfalls(posterior: Posterior, ess: int) -> dict[str, float]:
@@ -33,7 +34,7 @@ def shortfalls(posterior: Posterior, ess: int) -> dict[str, float]:
 def verdict(posterior: Posterior, ess: int) -> tuple[str, str | None]:
     """The fit's status and message."""
     faults = list(shortfalls(posterior, ess))
-    if diverged(posterior.divergences, posterior.n_draws):
+    if excess_divergences(posterior) > 1:
         faults.append(f"{posterior.divergences} of {posterior.n_draws} draws diverged")
     if faults:
         return "not_converged", f"The sampling budget ran out: {'; '.join(faults)}."

@@ -6,17 +6,17 @@ import numpy as np
 
 from nmaw.models.bayesian.nuts import Chain, run_chain
 from nmaw.models.bayesian.posterior import Posterior
-from nmaw.models.bayesian.precision import diverged, shortfalls
+from nmaw.models.bayesian.precision import excess_divergences, shortfalls
 from nmaw.models.bayesian.whitening import Whitening
 from nmaw.models.methods import DEFAULT_ESS
 from nmaw.models.network import Floats
 
 CHAINS = 3
-# Each attempt after the first follows divergences, with a longer pilot and shorter steps.
+# Divergences move a fit along these, to shorter steps and a longer pilot and warm-up.
 TARGET_ACCEPTS = (0.8, 0.93, 0.98, 0.995)
 PILOT_DRAWS = 200
 WARM_UP = 80
-FIRST_DRAWS_PER_ESS = 0.85
+FIRST_DRAWS_PER_ESS = 0.85  # Whitened, NUTS usually gives more than one effective draw a draw.
 # The budget of one fit, per unit of ESS asked for. It is counted, not timed, so that results do not depend on load.
 DRAWS_PER_ESS = 100
 STEPS_PER_ESS = 5000
@@ -27,59 +27,75 @@ GREATEST_GROWTH = 3.0
 class Sampler:
     def __init__(self, whitening: Whitening, method: str, ess: int, rng: np.random.Generator) -> None:
         self.whitening, self.method, self.ess, self.rng = whitening, method, ess, rng
-        self.most_draws = DRAWS_PER_ESS * max(ess, DEFAULT_ESS) // CHAINS
+        self.longest_chain = DRAWS_PER_ESS * max(ess, DEFAULT_ESS) // CHAINS
         self.steps_left = STEPS_PER_ESS * max(ess, DEFAULT_ESS)
+        self.caution = 0  # An index into TARGET_ACCEPTS.
 
     def sample(self) -> Posterior:
-        for self.attempt in range(len(TARGET_ACCEPTS)):
-            self._pilot()
-            posterior = self._extend_until_precise()
-            if not diverged(posterior.divergences, posterior.n_draws) or self.steps_left <= 0:
+        """Extend the chains until they are precise. A few divergences make the extension safer; many, a new start."""
+        self._fit_whitening()
+        posterior = self._extended(None, self._first_length)
+        while self.steps_left > 0 and posterior.length < self.longest_chain:
+            excess = excess_divergences(posterior)
+            if excess > 1 and not self._grow_cautious():
                 break
+            if excess > GREATEST_GROWTH:
+                self._fit_whitening()
+                posterior = self._extended(None, self._first_length)
+                continue
+            growth = max([excess, *shortfalls(posterior, self.ess).values()])
+            if growth <= 1:
+                break
+            length = ceil(posterior.length * min(GREATEST_GROWTH, MARGIN * growth))
+            posterior = self._extended(posterior, min(length, self.longest_chain) - posterior.length)
         return posterior
 
-    def _pilot(self) -> None:
-        """Fit the whitening to the posterior."""
+    @property
+    def _first_length(self) -> int:
+        return max(100, ceil(FIRST_DRAWS_PER_ESS * self.ess / CHAINS))
+
+    def _grow_cautious(self) -> bool:
+        can = self.caution + 1 < len(TARGET_ACCEPTS)
+        self.caution += can
+        return can
+
+    def _fit_whitening(self) -> None:
+        """New stand-ins move the effects' coordinates, so their warps are fitted last and the stand-ins then stay."""
         whitening = self.whitening
-        pilot = self._pilot_draws()
+        pilot = self._pilot()
         whitening.refit_variance_warps(pilot)
-        if self.attempt == 0:
+        if self.caution == 0 or not whitening.has_warped_effects:
             whitening.refit_stand_ins(pilot)
-            if whitening.is_unbounded(pilot):
-                whitening.refit_stand_ins(self._pilot_draws())
-                whitening.refit_effect_warps(self._pilot_draws())
-                pilot = self._pilot_draws()
-        whitening.refit_effect_warps(pilot)
+            if whitening.may_be_unbounded(pilot):
+                whitening.refit_stand_ins(self._pilot())
+                whitening.refit_effect_warps(self._pilot())
+                pilot = self._pilot()
+        if whitening.has_warped_effects:
+            whitening.refit_effect_warps(pilot)
 
-    def _pilot_draws(self) -> Floats:
+    def _pilot(self) -> Floats:
         work = self.whitening.work
-        return self._chain(PILOT_DRAWS * 2**self.attempt, len(work.parameters) + len(work.warps)).draws
+        return self._chain(PILOT_DRAWS * (1 + self.caution), len(work.parameters) + len(work.warps)).draws
 
-    def _extend_until_precise(self) -> Posterior:
+    def _extended(self, posterior: Posterior | None, length: int) -> Posterior:
         work = self.whitening.work
-        draws, divergences = np.empty((len(work.warps), CHAINS, 0)), 0
-        length = max(100, ceil(FIRST_DRAWS_PER_ESS * self.ess / CHAINS))
-        while True:
-            chains = [self._chain(length - draws.shape[2], len(work.warps)) for _ in range(CHAINS)]
-            draws = np.concatenate([draws, np.stack([chain.draws.T for chain in chains], axis=1)], axis=2)
-            divergences += sum(chain.divergences for chain in chains)
-            variances, effects = np.split(draws, [work.n_variances])
-            posterior = Posterior(self.whitening.network, self.method, variances, effects, divergences)
-            if diverged(divergences, posterior.n_draws) or self.steps_left <= 0 or length == self.most_draws:
-                return posterior
-            growth = shortfalls(posterior, self.ess).values()
-            if not growth:
-                return posterior
-            length = min(ceil(length * min(GREATEST_GROWTH, MARGIN * max(growth))), self.most_draws)
+        chains = [self._chain(length, len(work.warps)) for _ in range(CHAINS)]
+        draws = np.ascontiguousarray(np.stack([chain.draws.T for chain in chains], axis=1))
+        divergences = sum(chain.divergences for chain in chains)
+        if posterior:
+            draws = np.concatenate([np.concatenate([posterior.variances, posterior.effects]), draws], axis=2)
+            divergences += posterior.divergences
+        variances, effects = np.split(draws, [work.n_variances])
+        return Posterior(self.whitening.network, self.method, variances, effects, divergences)
 
     def _chain(self, draws: int, n_kept: int) -> Chain:
         chain = run_chain(
             self.whitening.target,
             self.rng,
-            warm_up=WARM_UP * (1 + self.attempt),
+            warm_up=WARM_UP * (1 + self.caution),
             draws=draws,
             n_kept=n_kept,
-            target_accept=TARGET_ACCEPTS[self.attempt],
+            target_accept=TARGET_ACCEPTS[self.caution],
         )
         self.steps_left -= chain.steps
         return chain

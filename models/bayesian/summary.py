@@ -117,7 +117,7 @@ def _history(posterior: Posterior) -> list[Record]:
         (dict(zip(("parameter", "treatment_id"), posterior.variance_labels[i], strict=True)), posterior.variances[i])
         for i in posterior.variance_mixing[0].argsort()[:HISTORY_QUANTITIES]
     ]
-    thinning = ceil(posterior.effects.shape[2] / HISTORY_LENGTH)
+    thinning = ceil(posterior.length / HISTORY_LENGTH)
     return [
         {**label, "chain": number, "thinning": thinning, "draws": chain[::thinning].round(5).tolist()}
         for label, chains in quantities

@@ -10,7 +10,7 @@ study's u have precision I − ρ/(1 + (m − 1)ρ)·11′. Contrast synthesis i
 Each `_pull_back…` is the reverse-mode derivative of the step above it; `d_x` is the gradient with respect to x.
 """
 
-from math import exp, inf, log, log1p, sqrt
+from math import exp, inf, log, sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,16 +24,16 @@ def _record(integers: str, floats: str) -> np.dtype:
 
 
 # In each record the settings come first, then what the map keeps for its gradient.
-# A variance parameter or an effect: its coordinate is shifted, and stretched by `left` below 0 and `right` above.
-WARP = _record("", "shift left right low high  warped slope d_log_slope")
+# A variance parameter's or effect's coordinate is shifted, and stretched by `left` below the knee and `right` above.
+WARP = _record("", "shift left right knee sharpness low high  warped slope d_log_slope")
 TREATMENT = _record("", "scale inverse_scale effect mean d_scale d_effect d_mean")
-STUDY = _record("start stop", "weight load shrinkage")
+STUDY = _record("start stop shares_wall", "weight load shrinkage")
 # An arm has a stand-in (mean, precision) that the steps before it see, and one that its own step uses.
 # With no events, or only events, its likelihood is a soft wall on `side`, which its own step bends away from.
 ARM = _record(
     "parameter treatment",
-    "mean precision own_mean own_precision side wall wall_width"
-    "  diluted loading coupling others centre sd softplus sigmoid d_weight d_pull",
+    "mean precision own_mean own_precision side own_wall wall_width"
+    "  wall wall_share diluted loading coupling others centre sd softplus sigmoid d_weight d_pull",
 )
 
 
@@ -50,7 +50,8 @@ class Workspace(NamedTuple):
     effect_precision: float
 
 
-compiled = njit(
+# Never called from Python and never allocating, so they need neither wrappers nor reference counts.
+compiled = njit(  # type: ignore[call-overload]
     error_model="numpy",
     fastmath={"contract", "reassoc", "arcp", "nsz"},
     no_cpython_wrapper=True,
@@ -87,7 +88,7 @@ def pull_back(work: Workspace, z: Floats, d_parameters: Floats, d_z: Floats) -> 
 @compiled
 def _softplus_and_sigmoid(x: float) -> tuple[float, float]:
     small = exp(-abs(x))
-    return max(x, 0.0) + log1p(small), (1.0 if x > 0 else small) / (1 + small)
+    return max(x, 0.0) + log(1 + small), (1.0 if x > 0 else small) / (1 + small)
 
 
 @compiled
@@ -105,10 +106,10 @@ def _warp(work: Workspace, z: Floats) -> float:
     product, logarithm = 1.0, 0.0
     for i, warp in enumerate(work.warps):
         bend = warp.right - warp.left
-        softplus, sigmoid = _softplus_and_sigmoid(z[i]) if bend else (0.0, 0.0)
-        warp.warped = warp.shift + warp.left * z[i] + bend * softplus
+        softplus, sigmoid = _softplus_and_sigmoid(warp.sharpness * (z[i] - warp.knee)) if bend else (0.0, 0.0)
+        warp.warped = warp.shift + warp.left * (z[i] - warp.knee) + bend * softplus / warp.sharpness
         warp.slope = warp.left + bend * sigmoid
-        warp.d_log_slope = bend * sigmoid * (1 - sigmoid) / warp.slope
+        warp.d_log_slope = bend * warp.sharpness * sigmoid * (1 - sigmoid) / warp.slope
         if i < work.n_variances:
             odds = exp(warp.warped)
             if warp.high == inf:
@@ -273,6 +274,8 @@ def _place_arms(work: Workspace, rho: float, z: Floats) -> float:
     treatments, arms = work.treatments, work.arms
     product, logarithm = 1.0, 0.0
     for study in work.studies:
+        if study.shares_wall:
+            _share_wall(work, study)
         weight, others = study.weight, study.load
         for i in range(study.start, study.stop):
             others -= arms[i].loading * treatments[arms[i].treatment].effect
@@ -288,7 +291,7 @@ def _place_arms(work: Workspace, rho: float, z: Floats) -> float:
             arm.sd = slope = sqrt(variance)
             residual = arm.centre + arm.sd * z[arm.parameter]
             if arm.side:
-                spread, bend, gap = _wall_shape(arm, treatment.effect)
+                _, bend, gap = _wall_shape(arm, treatment.effect)
                 arm.softplus, arm.sigmoid = _softplus_and_sigmoid(arm.side * z[arm.parameter] - gap)
                 residual -= arm.side * bend * arm.softplus
                 slope -= bend * arm.sigmoid
@@ -296,6 +299,22 @@ def _place_arms(work: Workspace, rho: float, z: Floats) -> float:
             weight, others = weight + 1, arm.others + residual * treatment.inverse_scale
             product, logarithm = _multiply(product, logarithm, slope)
     return logarithm + log(product)
+
+
+@compiled
+def _share_wall(work: Workspace, study: Any) -> None:
+    """In a contrast model, the first arm of a study with no events sets its level, and so meets every arm's wall."""
+    first, nearest, total = work.arms[study.start], -inf, 0.0
+    for i in range(study.start, study.stop):
+        arm = work.arms[i]
+        arm.wall_share = arm.side * (work.treatments[arm.treatment].effect - arm.own_wall)
+        nearest = max(nearest, arm.wall_share)
+    for i in range(study.start, study.stop):
+        work.arms[i].wall_share = exp(work.arms[i].wall_share - nearest)
+        total += work.arms[i].wall_share
+    for i in range(study.start, study.stop):
+        work.arms[i].wall_share /= total
+    first.wall = work.treatments[first.treatment].effect - first.side * (nearest + log(total))
 
 
 @compiled
@@ -323,7 +342,7 @@ def _pull_back_arms(work: Workspace, rho: float, z: Floats, d_parameters: Floats
     treatments, arms = work.treatments, work.arms
     d_rho = 0.0
     for study in work.studies:
-        d_weight = d_others = 0.0
+        d_weight = d_others = d_distance = 0.0
         for i in range(study.stop - 1, study.start - 1, -1):
             arm = arms[i]
             treatment = treatments[arm.treatment]
@@ -348,11 +367,13 @@ def _pull_back_arms(work: Workspace, rho: float, z: Floats, d_parameters: Floats
             d_weight -= d_share * share**2
             d_others += d_pull * share * inverse_scale
             arm.d_weight, arm.d_pull = -d_weight, -d_others
+        d_shared_wall = d_distance * study.shares_wall
+        treatments[arms[study.start].treatment].d_effect += d_shared_wall
         for i in range(study.start, study.stop):
             arm = arms[i]
             treatment = treatments[arm.treatment]
             arm.d_weight += d_weight
             d_pull = arm.d_pull + d_others
-            treatment.d_effect -= d_pull * arm.loading
+            treatment.d_effect -= d_pull * arm.loading + d_shared_wall * arm.wall_share
             treatment.d_scale += d_pull * (arm.mean - treatment.effect) * (arm.diluted - 2 * arm.loading**2)
     return d_rho

@@ -8,11 +8,12 @@ from nmaw.models.bayesian.callbacks import Target
 from nmaw.models.bayesian.compilation import density_address
 from nmaw.models.bayesian.densities import Data
 from nmaw.models.bayesian.transform import ARM, STUDY, TREATMENT, WARP, Workspace
-from nmaw.models.network import Floats, Indices, Network
+from nmaw.models.network import Floats, Network
 from nmaw.models.priors import SIGMA_BOUNDS, TAU_BOUNDS, HeterogeneityPrior, rho_bounds
 
 LEAST_PRECISION = 1e-6
 UNBOUNDED_SD = 8.0
+HALF_NORMAL_KNEE, HALF_NORMAL_SHARPNESS = 0.4, 1.7  # The warp nearest to a half normal's quantile function.
 # The greatest ratio of a warp's two slopes: a short pilot overstates it.
 VARIANCE_SKEW, EFFECT_SKEW = 3.0, 100.0
 
@@ -36,12 +37,15 @@ class Whitening:
 
         bounds, n_treatments = variance_bounds(method, network.n_treatments), network.n_treatments
         warps = np.zeros(len(bounds) + n_treatments - is_contrast, WARP)
-        warps["left"] = warps["right"] = 1
+        warps["left"] = warps["right"] = warps["sharpness"] = 1
         variances = warps[: len(bounds)]
         variances["low"], variances["high"] = np.transpose(bounds)
         variances["shift"] = np.select([variances["high"] == np.inf, variances["high"] > 1], [-1.5, -3.0], 0.5)
         studies = np.zeros(len(network.study_sizes), STUDY)
         studies["start"], studies["stop"] = network.baseline_arms, network.study_sizes.cumsum()
+        studies["shares_wall"] = is_contrast & (
+            abs(np.bincount(network.study, network.one_sided)) == network.study_sizes
+        )
         self.work = Workspace(
             warps,
             np.zeros(n_treatments, TREATMENT),
@@ -58,7 +62,8 @@ class Whitening:
 
         risk = (network.events + 0.5) / (network.participants + 1)
         observed = self.link.ppf(risk)
-        self._set_stand_ins(observed, network.participants * self.link.pdf(observed) ** 2 / (risk * (1 - risk)))
+        precision = network.participants * self.link.pdf(observed) ** 2 / (risk * (1 - risk))
+        self._set_stand_ins(observed, precision)
 
     def refit_stand_ins(self, pilot: Floats) -> None:
         """Regress each likelihood's slope on its predictor: a Gaussian's slope is linear."""
@@ -73,31 +78,39 @@ class Whitening:
         self._set_stand_ins(predictors.mean(axis=0) + slope.mean(axis=0) / precision, precision)
 
     def refit_variance_warps(self, pilot: Floats) -> None:
-        self._refit_warps(pilot, np.arange(self.work.n_variances), VARIANCE_SKEW)
+        for i in range(self.work.n_variances):
+            self._refit_warp(i, pilot, VARIANCE_SKEW, knee=0, sharpness=1)
 
     def refit_effect_warps(self, pilot: Floats) -> None:
         """An effect with the prior on one side and a wall on the other is about half normal."""
-        effects = np.arange(self.work.n_variances, len(self.work.warps))
-        self._refit_warps(pilot, effects[pilot[:, effects].std(axis=0) > UNBOUNDED_SD], EFFECT_SKEW)
+        for i in range(self.work.n_variances, len(self.work.warps)):
+            if pilot[:, i].std() > UNBOUNDED_SD:
+                wall_side = np.sign(np.median(pilot[:, i]) - pilot[:, i].mean())
+                self._refit_warp(i, pilot, EFFECT_SKEW, HALF_NORMAL_KNEE * wall_side, HALF_NORMAL_SHARPNESS)
 
-    def is_unbounded(self, pilot: Floats) -> bool:
-        """Whether only the prior bounds some effect."""
-        return bool((pilot[:, self.work.n_variances : len(self.work.warps)].std(axis=0) > UNBOUNDED_SD).any())
+    @property
+    def has_warped_effects(self) -> bool:
+        return bool(self.work.warps["shift"][self.work.n_variances :].any())
 
-    def _refit_warps(self, pilot: Floats, coordinates: Indices, greatest_skew: float) -> None:
-        """Regress quantiles on a standard normal's, weighting the errors as they would be in z."""
+    def may_be_unbounded(self, pilot: Floats) -> bool:
+        """Whether only the prior may bound some effect. A first pilot seldom sees all of its range."""
+        effects = pilot[:, self.work.n_variances : len(self.work.warps)]
+        return bool(self.network.one_sided.any() and (effects.std(axis=0) > UNBOUNDED_SD / 4).any())
+
+    def _refit_warp(self, i: int, pilot: Floats, greatest_skew: float, knee: float, sharpness: float) -> None:
+        """Regress a coordinate's quantiles on a standard normal's, weighting the errors as they would be in z."""
         z = ndtri((np.arange(len(pilot)) + 0.5) / len(pilot))
-        basis = np.column_stack([np.ones_like(z), -np.logaddexp(0, -z), np.logaddexp(0, z)])
-        for i in coordinates:
-            quantiles, slopes = np.sort(pilot[:, len(self.work.parameters) + i]), np.ones(2)
-            for _ in range(3):
-                weight = np.exp(-(z**2) / 8) / (slopes @ expit([-z, z]))
-                slopes = np.linalg.lstsq(basis * weight[:, None], quantiles * weight)[0][1:]
-                slopes = np.maximum(slopes, slopes.max() / greatest_skew)
-            if slopes.min() > 1e-6:  # Else the pilot stood still.
-                warp = self.work.warps[i]
-                warp["left"], warp["right"] = slopes
-                warp["shift"] = np.average(quantiles - basis[:, 1:] @ slopes, weights=weight**2)
+        sides = sharpness * np.array([knee - z, z - knee])
+        basis = np.column_stack([np.ones_like(z), np.logaddexp(0, sides).T * [-1, 1] / sharpness])
+        quantiles, slopes = np.sort(pilot[:, len(self.work.parameters) + i]), np.ones(2)
+        if np.ptp(quantiles) == 0:  # The pilot stood still.
+            return
+        for _ in range(3):
+            weight = np.exp(-(z**2) / 8) / (slopes @ expit(sides))
+            slopes = np.linalg.lstsq(basis * weight[:, None], quantiles * weight)[0][1:]
+            slopes = np.maximum(slopes, slopes.max() / greatest_skew)
+        shift = np.average(quantiles - basis[:, 1:] @ slopes, weights=weight**2)
+        self.work.warps[["shift", "left", "right", "knee", "sharpness"]][i] = shift, *slopes, knee, sharpness
 
     def _set_stand_ins(self, mean: Floats, precision: Floats) -> None:
         network, side = self.network, self.network.one_sided
@@ -110,6 +123,7 @@ class Whitening:
         arms["own_mean"] = np.where(side, 0, arms["mean"])
         # Where the chance of no events falls through 84%, 50% and 16%.
         near, middle, far = self.link.ppf(-np.expm1(np.log([[0.84], [0.5], [0.16]]) / network.participants))
-        arms["wall"], arms["wall_width"] = side * middle, (far - near) / 2
+        arms["own_wall"] = arms["wall"] = side * middle
+        arms["wall_width"] = (far - near) / 2
         # The best-known arms go first, so that a wall meets the arm that it bounds.
         self.work.arms[:] = arms[np.lexsort((-precision, side != 0, network.study))]

@@ -1,0 +1,92 @@
+"""Simulation-based calibration (Talts et al. 2018) of the four Bayesian models on the shapes of real networks.
+
+Parameters come from the prior and counts from the model. If the sampler is right, a true value's rank among the
+posterior draws is uniform. The vague priors would give almost nothing but arms with 0 or n events, so the effects'
+prior SD is narrowed, in the simulation and in the fit alike.
+"""
+
+import argparse
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from networks import in_workers, jobs_in
+from scipy import stats
+from scipy.special import expit, ndtr
+
+from nmaw.models.bayesian.densities import MODELS
+from nmaw.models.bayesian.posterior import Posterior
+from nmaw.models.bayesian.sampling import Sampler
+from nmaw.models.bayesian.whitening import Whitening, variance_bounds
+from nmaw.models.jobs import FitJob
+
+EFFECT_SD, ESS, RANKED_DRAWS, BINS = 2.0, 400, 99, 10
+
+
+def simulate(job: FitJob, rng: np.random.Generator) -> Posterior:
+    """One draw from the prior, with a network whose counts follow from it."""
+    network = job.network
+    if job.prior:
+        variances = np.exp(rng.normal(job.prior.log_tau2_mean, job.prior.log_tau2_sd, 1) / 2)
+    else:
+        variances = rng.uniform(*np.transpose(variance_bounds(job.method, network.n_treatments)))
+    is_contrast = job.method.startswith("csm")
+    effects = rng.normal(0, EFFECT_SD, network.n_treatments - is_contrast)
+    risks = []
+    for arms in np.split(network.treatment, network.baseline_arms[1:]):
+        if is_contrast:
+            arm = rng.normal(np.append(0, effects)[arms], variances[0] / np.sqrt(2))
+            risks.append(expit(rng.normal(0, EFFECT_SD) + arm - arm[0]))
+        else:
+            sigma, rho = np.broadcast_to(variances[:-1], network.n_treatments)[arms], variances[-1]
+            covariance = np.outer(sigma, sigma) * (rho + (1 - rho) * np.eye(len(arms)))
+            risks.append(ndtr(rng.multivariate_normal(effects[arms], covariance)))
+    events = rng.binomial(network.participants.astype(int), np.concatenate(risks)).astype(float)
+    return Posterior(replace(network, events=events), job.method, variances[:, None, None], effects[:, None, None], 0)
+
+
+def ranks(task: tuple[FitJob, list[int]]) -> dict[str, float]:
+    job, seed = task
+    rng = np.random.default_rng(seed)
+    truth = simulate(job, rng)
+    posterior = Sampler(Whitening(truth.network, job.method, job.prior, EFFECT_SD), job.method, ESS, rng).sample()
+    thinned = np.linspace(0, posterior.n_draws - 1, RANKED_DRAWS).astype(int)
+    quantities = {
+        "first log OR": lambda draws: draws.log_or(0),
+        "last log OR": lambda draws: draws.log_or(-1),
+        "tau or sigma": lambda draws: draws.variances[0],
+    } | ({} if truth.is_contrast else {"rho": lambda draws: draws.variances[-1]})
+    found = {name: (of(posterior).ravel()[thinned] < of(truth).item()).sum() for name, of in quantities.items()}
+    return found | {"one_sided": truth.network.one_sided.astype(bool).mean()}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("warehouse")
+    parser.add_argument("network_ids", nargs="+")
+    parser.add_argument("--simulations", type=int, default=200)
+    parser.add_argument("--workers", type=int, default=2)
+    options = parser.parse_args()
+    cases = [(id_, method) for id_ in options.network_ids for method in MODELS]
+    jobs = {method: jobs_in(options.warehouse, method) for method in MODELS}
+    tasks = [
+        (jobs[method][id_], [case, i]) for case, (id_, method) in enumerate(cases) for i in range(options.simulations)
+    ]
+    index = pd.MultiIndex.from_tuples([case for case in cases for _ in range(options.simulations)])
+    results = pd.DataFrame(in_workers(ranks, tasks, options.workers), index).groupby(level=[0, 1], sort=False)
+
+    def uniformity(column: pd.Series) -> float:
+        bins = column.dropna().astype(int) * BINS // (RANKED_DRAWS + 1)
+        return stats.chisquare(np.bincount(bins, minlength=BINS)).pvalue if len(bins) else np.nan
+
+    p_values = results.agg(uniformity).drop(columns="one_sided")
+    print("χ² p-values for uniform ranks, and the share of arms with 0 or n events")
+    print(p_values.assign(one_sided=results["one_sided"].mean()).round(3).to_string())
+    smallest, count = p_values.min(axis=None), int(p_values.count().sum())
+    print(f"Smallest of {count}: {smallest:.4f}; {min(1, smallest * count):.2f} after Bonferroni's correction")
+    return int(smallest * count < 0.05)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

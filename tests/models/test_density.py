@@ -1,0 +1,113 @@
+"""The sampled density is the plain PyMC model's plus the Jacobian, and that model is the one the method states."""
+
+import ctypes
+
+import numpy as np
+import pymc as pm
+import pytest
+from scipy import stats
+from scipy.special import expit, ndtr
+
+from nmaw.models.bayesian.callbacks import callbacks
+from nmaw.models.bayesian.densities import MODELS, Data
+from nmaw.models.bayesian.whitening import Whitening
+from nmaw.models.priors import effect_sd, turner_prior
+
+PRIOR = turner_prior("subjective", None)
+
+
+@pytest.fixture(params=[(0, -1.0), (1, -5.0), (2, 5.0)], ids=["common", "rare", "almost all"])
+def network(request, random_arms, network_of):
+    network = network_of(random_arms(*request.param))
+    if request.param[1] != -1:
+        assert (abs(np.bincount(network.study, network.one_sided)) == network.study_sizes).any()
+    return network
+
+
+@pytest.fixture(params=MODELS)
+def method(request):
+    return request.param
+
+
+@pytest.fixture
+def whitening(network, method):
+    """With arbitrary warps, since the density must be exact for any."""
+    whitening = Whitening(network, method, PRIOR, effect_sd(network, method))
+    warps, rng = whitening.work.warps, np.random.default_rng(3)
+    warps["left"], warps["right"], warps["knee"], warps["sharpness"] = rng.uniform(0.3, 1.2, (4, len(warps)))
+    return whitening
+
+
+def evaluate(whitening, z):
+    """The log density and gradient as nutpie gets them, and the parameters."""
+    gradient, value = np.empty_like(z), np.empty(1)
+    pointers = (array.ctypes.data_as(ctypes.POINTER(ctypes.c_double)) for array in (z, gradient, value))
+    assert callbacks()[0].ctypes(len(z), *pointers, whitening.target.header.ctypes.data) == 0
+    return value[0], gradient, whitening.work.parameters.copy()
+
+
+def derivative(function, z, step=1e-5):
+    return np.array([(function(z + shift) - function(z - shift)) / (2 * step) for shift in step * np.eye(len(z))])
+
+
+def points(whitening):
+    return np.random.default_rng(4).normal(size=(3, len(whitening.work.parameters)))
+
+
+def split(whitening, parameters):
+    return np.split(parameters, [whitening.work.n_variances, len(whitening.work.warps)])
+
+
+def test_sampled_density_is_pymcs_plus_the_jacobian(whitening, network, method):
+    with pm.Model() as model:
+        MODELS[method](Data.of(network, effect_sd(network, method), PRIOR))
+    model = pm.model.transform.conditioning.remove_value_transforms(model)
+    plain = model.compile_logp(mode="FAST_COMPILE")
+    for z in points(whitening):
+        sampled, _, parameters = evaluate(whitening, z)
+        variances, effects, predictors = split(whitening, parameters)
+        values = {"tau": variances[0]}
+        if method.startswith("asm"):
+            values = {"sigma": variances[0] if method == "asm1" else variances[:-1], "rho": variances[-1]}
+        _, log_jacobian = np.linalg.slogdet(derivative(lambda z: evaluate(whitening, z)[2], z))
+        expected = plain({**values, "effects": effects, "predictors": predictors}) + log_jacobian
+        assert sampled == pytest.approx(expected, abs=1e-5)
+
+
+def test_gradient_is_that_of_the_density(whitening):
+    for z in points(whitening):
+        expected = derivative(lambda z: evaluate(whitening, z)[0], z)
+        assert evaluate(whitening, z)[1] == pytest.approx(expected, abs=1e-4, rel=1e-5)
+
+
+def textbook_density(network, method, variances, effects, predictors):
+    """With SciPy's distributions and each study's full covariance matrix."""
+    sd = effect_sd(network, method)
+    total = stats.norm.logpdf(effects, 0, sd).sum()
+    for study in np.unique(network.study):
+        eta, treatment = predictors[network.study == study], network.treatment[network.study == study]
+        m = len(eta)
+        if method.startswith("csm"):
+            d = np.append(0, effects)[treatment]
+            covariance = variances[0] ** 2 * (np.eye(m - 1) + 1) / 2
+            total += stats.norm.logpdf(eta[0], 0, sd)
+            total += stats.multivariate_normal.logpdf(eta[1:] - eta[0], d[1:] - d[0], covariance)
+        else:
+            sigma, rho = np.broadcast_to(variances[:-1], len(effects))[treatment], variances[-1]
+            covariance = np.outer(sigma, sigma) * (rho + (1 - rho) * np.eye(m))
+            total += stats.multivariate_normal.logpdf(eta, effects[treatment], covariance)
+    if method == "csm2":
+        tau = variances[0]
+        total += stats.norm.logpdf(np.log(tau**2), PRIOR.log_tau2_mean, PRIOR.log_tau2_sd) - np.log(tau)
+    inverse_link = expit if method.startswith("csm") else ndtr
+    non_events = network.participants - network.events
+    return total + network.events @ np.log(inverse_link(predictors)) + non_events @ np.log(inverse_link(-predictors))
+
+
+def test_model_is_the_textbook_one_up_to_a_constant(whitening, network, method):
+    differences = []
+    for z in points(whitening):
+        sampled, _, parameters = evaluate(whitening, z)
+        _, log_jacobian = np.linalg.slogdet(derivative(lambda z: evaluate(whitening, z)[2], z))
+        differences.append(sampled - log_jacobian - textbook_density(network, method, *split(whitening, parameters)))
+    assert np.ptp(differences) < 1e-5

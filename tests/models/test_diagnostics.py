@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+from arviz_stats.base import array_stats as arviz
+from scipy.signal import lfilter
+
+from nmaw.models.bayesian import diagnostics
+
+
+@pytest.fixture
+def draws():
+    """Autocorrelated, heavy-tailed, with ties, and with one chain of the first quantity off-centre."""
+    noise = np.random.default_rng(0).standard_t(5, (5, 3, 501))
+    noise[0, 0] += 0.3
+    return lfilter([1], [1, -0.5], noise).round(1)
+
+
+@pytest.mark.parametrize("memory_order", ["C", "F"])
+def test_ess_and_rhat_equal_arvizs(draws, memory_order):
+    ess, rhat = diagnostics.bulk_ess_and_rhat(np.asarray(draws, order=memory_order))
+    assert ess == pytest.approx(arviz.ess(draws, method="bulk"), rel=1e-9)
+    assert rhat == pytest.approx(arviz.rhat(draws, method="rank"), rel=1e-9)
+
+
+def test_brooks_gelman_rubin_equals_codas():
+    # gelman.diag(mcmc.list(lapply(1:3, function(c) mcmc(c * sin(c * 1:50) + c / 2))), autoburnin = FALSE), coda 0.19
+    chain = np.arange(1, 4)[:, None]
+    draws = chain * np.sin(chain * np.arange(1, 51)) + chain / 2
+    assert diagnostics.brooks_gelman_rubin(draws[None]) == pytest.approx([1.149524309], abs=1e-7)
+
+
+@pytest.mark.parametrize(
+    ("mcse", "statistic"),
+    [(diagnostics.mean_mcse, np.mean), (diagnostics.median_mcse, np.median), (diagnostics.sd_mcse, np.std)],
+)
+@pytest.mark.parametrize("autocorrelation", [-0.5, 0.6])
+def test_monte_carlo_errors_match_the_spread_over_repeats(mcse, statistic, autocorrelation):
+    repeats = lfilter([1], [1, -autocorrelation], np.random.default_rng(1).normal(size=(400, 3, 600)))
+    assert mcse(repeats).mean() == pytest.approx(statistic(repeats, axis=(1, 2)).std(), rel=0.12)

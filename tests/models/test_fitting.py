@@ -1,0 +1,84 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from nmaw.models.bayesian import sampling
+from nmaw.models.fitting import fit_with_draws, run_fit
+from nmaw.models.jobs import FitJob
+from nmaw.models.methods import METHODS, Settings
+from nmaw.models.priors import turner_prior
+
+QUICK = Settings(ess=400)
+COLUMNS = ["study", "treatment", "events", "participants"]
+
+
+@pytest.fixture
+def network(example, network_of):
+    return network_of(example("hasselblad1998"))
+
+
+@pytest.mark.parametrize("method", ["csm1", "csm2", "asm1", "asm2"])
+def test_a_treatment_and_a_study_without_events_converge_at_full_precision(random_arms, network_of, method):
+    extra = [("x", "t0", 4, 80), ("x", "never", 0, 90), ("y", "t0", 0, 30), ("y", "t1", 0, 35)]
+    record = run_fit(
+        FitJob(network_of(pd.concat([random_arms(3, -3.0), pd.DataFrame(extra, columns=COLUMNS)])), method)
+    )
+    assert record["status"] == "converged", record["message"]
+    assert record["min_ess"] >= 4000
+    assert record["max_rhat"] <= 1.01
+    assert record["divergences"] <= record["draws"] / 1000
+    assert min(row["ess"] for row in record["variance_parameters"]) >= 400
+    assert record["message"] or all(row["se_mcse"] <= 0.03 * row["se"] for row in record["estimates"])
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_one_study_of_two_treatments_gives_a_whole_record(network_of, method):
+    arms = pd.DataFrame([(1, "a", 10, 100), (1, "b", 30, 100)], columns=COLUMNS)
+    record = run_fit(FitJob(network_of(arms), method, QUICK))
+    assert record["status"] == "converged", record["message"]
+    assert record["estimates"][0]["log_or"] > 0
+    probabilities = np.array([row["rank_probabilities"] for row in record["treatments"]])
+    assert probabilities.sum(axis=0) == pytest.approx(1)
+    assert json.loads(json.dumps(record, allow_nan=False)) == record
+
+
+def test_a_fit_that_runs_out_of_budget_says_what_fell_short(network, monkeypatch):
+    monkeypatch.setattr(sampling, "STEPS_PER_ESS", 0)
+    monkeypatch.setattr(sampling, "FIRST_DRAWS_PER_ESS", 0.1)
+    record = run_fit(FitJob(network, "csm1"))
+    assert record["status"] == "not_converged"
+    assert "the smallest ESS of a log odds ratio is" in record["message"]
+
+
+def test_a_fault_becomes_a_failed_record(network_of):
+    arms = pd.DataFrame([(1, "a", 10, 100), (1, "b", 10, 100)], columns=COLUMNS)
+    record = run_fit(FitJob(network_of(arms), "csm1"))
+    assert record["status"] == "failed"
+    assert "no width" in record["message"]
+
+
+def test_the_seed_decides_the_numbers(network):
+    first, again, other = (run_fit(FitJob(network, "asm2", Settings(400, seed)))["estimates"] for seed in (1, 1, 2))
+    assert first == again != other
+
+
+def test_draws_are_those_summarised(network):
+    record, draws = fit_with_draws(FitJob(network, "asm2", QUICK))
+    for row in record["estimates"]:
+        log_or = draws.posterior.log_or.sel(comparison=f"{row['treatment_id']} vs {row['baseline_id']}")
+        assert (float(log_or.median()), log_or.size) == (pytest.approx(row["log_or"]), record["draws"])
+
+
+def test_prior_labels_change_only_csm2s_key(network):
+    keys = {method: {FitJob(network, method, objectivity=o).key for o in ("objective", None)} for method in METHODS}
+    assert [method for method, distinct in keys.items() if len(distinct) > 1] == ["csm2"]
+
+
+@pytest.mark.parametrize(
+    ("labels", "mean"),
+    [((None, None), -2.01), (("objective", None), -3.93), ((None, "pharmacological vs pharmacological"), -2.34)],
+)
+def test_an_unknown_label_takes_the_widest_compatible_prior(labels, mean):
+    assert turner_prior(*labels).log_tau2_mean == mean
