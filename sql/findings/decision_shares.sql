@@ -15,7 +15,7 @@ with grouped as (
 weighted as (
     select
         scenario, factor, tertile, method, reference_method, decision, n_units, n_changed,
-        if(scenario = 'equal_weights', 1, n_units) as weight,
+        case when scenario = 'equal_weights' then 1 else n_units end as weight,
         sum(weight) over cell as total_weight,
         sum(weight * n_changed / n_units) over cell / total_weight as pooled
     from grouped
@@ -31,7 +31,7 @@ shares as (
         any_value(pooled) as share,
         sum((weight * (n_changed / n_units - pooled) / total_weight) ** 2) as variance,
         -- With no variation between networks to go by, each counts once.
-        if(variance > 0, least(units, share * (1 - share) / variance), n_networks) as effective_size,
+        case when variance > 0 then least(units, share * (1 - share) / variance) else n_networks end as effective_size,
         1.959964 ** 2 / effective_size as pull,
         sqrt(pull * share * (1 - share) + pull ** 2 / 4) as margin
     from weighted
@@ -49,6 +49,6 @@ select
     units as n_units, -- Networks or comparisons in which the decision could change.
     changed as n_changed, -- Those in which it did.
     share, -- The share in which it did.
-    if(n_networks > 1, greatest(0, (share + pull / 2 - margin) / (1 + pull)), null) as ci_low, -- Lower end of the share's 95% interval, allowing for clustering by network; null with one network.
-    if(n_networks > 1, least(1, (share + pull / 2 + margin) / (1 + pull)), null) as ci_high -- Upper end of that interval.
+    case when n_networks > 1 then greatest(0, (share + pull / 2 - margin) / (1 + pull)) end as ci_low, -- Lower end of the share's 95% interval, allowing for clustering by network; null with one network.
+    case when n_networks > 1 then least(1, (share + pull / 2 + margin) / (1 + pull)) end as ci_high -- Upper end of that interval.
 from shares

@@ -9,8 +9,8 @@ with figures as (
     union all
     select
         outcome || '_' || method,
-        title || ', ' || method || ' vs csm1' || if(kind = 'share', ' (share)', ''),
-        if(kind = 'ratio', exp(estimate), estimate)
+        title || ', ' || method || ' vs csm1' || case when kind = 'share' then ' (share)' else '' end,
+        case when kind = 'ratio' then exp(estimate) else estimate end
     from sensitivity_analyses
     join outcomes using (outcome)
     where scenario = 'main' and outcome in ('log_or_turned', 'log_se', 'log_tau2', 'best_treatment')

@@ -23,7 +23,7 @@ cuts as (
 
 select
     network_id,
-    factor, -- The factor, named as its column in network_covariates.
+    listed.factor, -- The factor, named as its column in network_covariates.
     value, -- The network's value of the factor.
     1 + (value > lower_cut)::integer + (value > upper_cut)::integer as tertile -- 1 is the lowest third of networks, 3 the highest.
 from listed

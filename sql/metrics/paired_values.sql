@@ -19,7 +19,7 @@ with metrics as (
     union all
     select
         'log_tau2', network_id, null, null, method, reference_method, false,
-        ln(if(is_zero, reference_tau2 ** 2, tau2 * reference_tau2)) / 2, ln(nullif(tau2_ratio, 0)), null
+        ln(coalesce(nullif(tau2, 0), reference_tau2) * reference_tau2) / 2, ln(nullif(tau2_ratio, 0)), null
     from heterogeneity_ratios
 )
 

@@ -13,8 +13,9 @@ with turned as (
         prior_driven,
         ci_low > 0 or ci_high < 0 as excludes_no_effect,
         -- Turning by one method's sign would make every other method look nearer to no effect than it.
-        if(avg(log_or) over (partition by network_id, baseline_id, treatment_id) < 0, -log_or, log_or) as log_or_turned
+        case when avg(log_or) over comparison < 0 then -log_or else log_or end as log_or_turned
     from estimates
+    window comparison as (partition by network_id, baseline_id, treatment_id)
 )
 
 select

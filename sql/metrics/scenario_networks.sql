@@ -20,5 +20,8 @@ join eligibility using (network_id)
 join networks using (network_id)
 left join inconsistency_tests using (network_id)
 cross join scenarios
-where if(threshold is null, eligible, reason in ('eligible', 'inconsistent') and coalesce(p_value >= threshold, true))
+where case
+        when threshold is null then eligible
+        else reason in ('eligible', 'inconsistent') and coalesce(p_value >= threshold, true)
+    end
     and not (scenario = 'without_repaired' and is_repaired)

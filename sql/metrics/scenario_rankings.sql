@@ -5,10 +5,11 @@ select
     network_id,
     treatment_id,
     method,
-    if(is_reversed, 1 - rankings.sucra, rankings.sucra) as sucra,
+    case when is_reversed then 1 - rankings.sucra else rankings.sucra end as sucra,
     sucra_mcse,
     rank() over (
-        partition by scenario, network_id, method order by if(is_reversed, rankings.sucra, -rankings.sucra)
+        partition by scenario, network_id, method
+        order by case when is_reversed then rankings.sucra else -rankings.sucra end
     ) as rank
 from rankings
 join scenario_networks using (network_id)

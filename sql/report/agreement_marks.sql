@@ -5,7 +5,7 @@ with merged as (
     select
         metric, method, reference_method, factor, tertile, position,
         count(*) as n_points,
-        min({'network_id': network_id, 'baseline_id': baseline_id, 'treatment_id': treatment_id, 'average': average, 'difference': difference, 'x': x, 'y': y}) as point
+        min(struct_pack(network_id, baseline_id, treatment_id, average, difference, x, y)) as point
     from agreement_points
     join network_groups using (network_id)
     group by metric, method, reference_method, factor, tertile, position, cell
@@ -23,8 +23,8 @@ select
     n_points,
     point.average as average,
     point.difference as difference,
-    if(position = 'inside', null, point.x) as edge_x,
-    if(position = 'inside', null, point.y) as edge_y,
+    case when position <> 'inside' then point.x end as edge_x,
+    case when position <> 'inside' then point.y end as edge_y,
     cited as network,
     concat(compared.treatment, ' vs ' || baseline.treatment) as unit
 from merged

@@ -2,7 +2,7 @@
 -- internal
 select
     decision,
-    if(left(method, 3) = left(reference_method, 3), left(method, 3), 'across') as switch,
+    case when left(method, 3) = left(reference_method, 3) then left(method, 3) else 'across' end as switch,
     min(share) as lowest,
     max(share) as highest
 from decision_changes

@@ -9,7 +9,7 @@ select
     factor,
     method,
     term,
-    outcomes.title || if(kind = 'ratio', ' (log)', '') as outcome_title,
+    outcomes.title || case when kind = 'ratio' then ' (log)' else '' end as outcome_title,
     factors.title as factor_title,
     unnest(['Model-based', 'Cluster-robust', 'Networks weighted equally']) as interval_kind,
     unnest([estimate, estimate, equal_estimate]) as estimate,

@@ -12,11 +12,11 @@ select
     -- An id is a file name only where it is safe on every system; any other is cut down and kept apart by its hash.
     concat(
         'networks/',
-        if(
-            regexp_full_match(network_id, '[a-z0-9_]{1,60}') and not regexp_full_match(network_id, 'con|prn|aux|nul|com\d|lpt\d'),
-            network_id,
-            left(regexp_replace(lower(network_id), '[^a-z0-9]+', '_', 'g'), 40) || '-' || left(md5(network_id), 10)
-        ),
+        case
+            when regexp_full_match(network_id, '[a-z0-9_]{1,60}')
+                and not regexp_full_match(network_id, 'con|prn|aux|nul|com\d|lpt\d') then network_id
+            else left(regexp_replace(lower(network_id), '[^a-z0-9]+', '_', 'g'), 40) || '-' || left(md5(network_id), 10)
+        end,
         '.html'
     ) as page,
     coalesce(first_author || concat(' ' || year, ' (', network_id, ')'), network_id) as cited,
@@ -34,7 +34,7 @@ select
     n_treatments,
     reason,
     compared_networks.network_id is not null as is_compared,
-    eligibility_reasons.description || if(eligible and not is_compared, ', but not all five fits converged', '') as standing,
+    eligibility_reasons.description || case when eligible and not is_compared then ', but not all five fits converged' else '' end as standing,
     df,
     chi2,
     p_value
