@@ -33,9 +33,9 @@ select
     nullif(coalesce(labelled.direction, records.direction), 'unknown') as direction, -- Whether an event is 'beneficial' or 'harmful'; null if unknown.
     nullif(coalesce(labelled.objectivity, records.objectivity), 'unknown') as objectivity, -- 'objective', 'semi-objective' or 'subjective'; null if unknown.
     nullif(coalesce(labelled.comparison_type, records.comparison_type), 'unknown') as comparison_type, -- 'pharmacological vs placebo', 'pharmacological vs pharmacological' or 'non-pharmacological vs any'; null if unknown.
-    if(records.is_catalogued, records.direction, nullif(labelled.direction, 'unknown')) as catalogue_direction, -- The direction before corrections; equal to direction outside a catalogue.
-    if(records.is_catalogued, records.objectivity, nullif(labelled.objectivity, 'unknown')) as catalogue_objectivity, -- The objectivity before corrections.
-    if(records.is_catalogued, records.comparison_type, nullif(labelled.comparison_type, 'unknown')) as catalogue_comparison_type, -- The comparison type before corrections.
+    case when records.is_catalogued then records.direction else nullif(labelled.direction, 'unknown') end as catalogue_direction, -- The direction before corrections; equal to direction outside a catalogue.
+    case when records.is_catalogued then records.objectivity else nullif(labelled.objectivity, 'unknown') end as catalogue_objectivity, -- The objectivity before corrections.
+    case when records.is_catalogued then records.comparison_type else nullif(labelled.comparison_type, 'unknown') end as catalogue_comparison_type, -- The comparison type before corrections.
     coalesce(labelled.is_excluded, false) as is_excluded, -- Whether a correction or the user keeps it out of the study.
     repaired.network_id is not null as is_repaired, -- Whether a cleaning rule rounded, summed or dropped any counts.
     records.origin,
