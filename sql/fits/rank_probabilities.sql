@@ -20,7 +20,7 @@ select
     by_most_events.network_id,
     method,
     treatment_id, -- The treatment's id.
-    if(direction = 'beneficial', place, n_treatments + 1 - place) as rank, -- 1 is best.
+    case direction when 'beneficial' then place else n_treatments + 1 - place end as rank, -- 1 is best.
     probability -- Probability that the treatment has this rank.
 from by_most_events
 join networks using (network_id)

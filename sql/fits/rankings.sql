@@ -6,7 +6,7 @@ with directed as (
         method,
         treatment_id,
         -- Rounded so that SUCRAs that differ by rounding error alone share a rank.
-        round(if(direction = 'beneficial', sucra_if_beneficial, 1 - sucra_if_beneficial), 12) as sucra,
+        round(case direction when 'beneficial' then sucra_if_beneficial else 1 - sucra_if_beneficial end, 12) as sucra,
         sucra_mcse
     from treatment_summaries
     join networks using (network_id)
