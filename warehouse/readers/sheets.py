@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 from xml.parsers import expat
 
 import pyarrow as pa
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from nmaw.warehouse.errors import Refusal
@@ -27,8 +27,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 HEADER_SEARCH_ROWS = 100
-# What other scripts look like in Windows-1252, and no Western word does.
-_GARBLED = re.compile(r"ƒ.ƒ|‚.‚|(?=[^\x00-\x7f]{4})[^\x00-\x7f]{0,3}[À-ÿ]")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\u00ad\u200e\u200f\x00\x1a"))
 
 
@@ -100,12 +98,7 @@ def _check_size(place: str, rows: int, cells: int) -> None:
 
 def text_sheets(data: bytes, file: str) -> list[Sheet]:
     """One sheet for each delimiter. The header that is recognised tells which is meant."""
-    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1000)
-    # Not `best()`, which can prefer Windows-1252 for valid UTF-8 that mixes scripts.
-    decoded = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
-    text = "" if decoded is None else str(decoded)
-    if decoded is None or (decoded.encoding == "cp1252" and _GARBLED.search(text)):
-        raise Refusal(f'{file}: the text is not in UTF-8, UTF-16 or Windows-1252. Save it as "CSV UTF-8".')
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
     def split(delimiter: str) -> Iterator[tuple[int, list[str]]]:
         # The comma of WinBUGS's t[,1] is no delimiter.

@@ -171,7 +171,6 @@ PAIR = "id,t1,r1,n1,t2,r2,n2\n1,A,1,10,B,2,10\n"
         ("a.csv", "study,outcome,t,r,n\n1,x,A,1,9\n1,x,B,2,9\n1,y,A,3,9\n1,y,B,4,9", 'row 4: .* another "outcome"'),
         ("a.csv", LONG, "no arms"),
         ("a.csv", "", "empty"),
-        ("a.csv", (LONG + "Иванов,Плацебо,1,9\n" * 9).encode("cp1251"), "CSV UTF-8"),
         ("a.xlsx", {"Deaths": TWO_ARMS, "Strokes": TWO_ARMS}, '"Deaths", "Strokes" .* --sheet'),
         ("a.xlsx", b"PK half a file", "damaged"),
         ("a.dta", b"half a file", "damaged"),
