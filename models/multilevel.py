@@ -4,6 +4,7 @@ With nested intercepts the restricted likelihood has a closed form in group sums
 size of the largest network. Once the variances are known the data are whitened, and the rest is least squares.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,9 +15,11 @@ from statsmodels.stats.sandwich_covariance import cov_cluster
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.intp]
+Deviance = Callable[[float], float]
 
-# A variance over e^25 times the residual one means that the residuals are rounding error.
-LARGEST_LOG_RATIO = 25
+# A sum of squares this small, as a share of another, is rounding error.
+ROUNDING = 1e-12
+LARGEST_RATIO = 1e10
 
 
 class NotEstimable(Exception):
@@ -57,33 +60,33 @@ def fit_nested_intercepts(response: Floats, design: Floats, network: Codes, unit
         raise NotEstimable("it needs at least two networks")
     if np.linalg.matrix_rank(design) < design.shape[1]:
         raise NotEstimable("its terms cannot be told apart in these networks")
-    if np.linalg.matrix_rank(groups.within) == np.linalg.matrix_rank(groups.within[:-1, :-1]):
+    slopes = np.linalg.lstsq(groups.within[:-1, :-1], groups.within[:-1, -1], rcond=ROUNDING)[0]
+    if groups.within[-1, -1] - slopes @ groups.within[:-1, -1] <= ROUNDING * (response @ response):
         raise NotEstimable("the responses leave no residual variation")
 
-    # On the scale log(1 + ratio) the slope does not vanish at a variance of zero, so the search cannot stall there.
-    n_variances = 2 if n_units > n_networks else 1
-    best = optimize.minimize(
-        lambda point: groups.deviance(*np.expm1(point)),
-        np.full(n_variances, 0.5),
-        method="L-BFGS-B",
-        jac="3-point",
-        bounds=[(0, LARGEST_LOG_RATIO)] * n_variances,
-        options={"ftol": 1e-13, "gtol": 1e-6},
-    )
-    ratios = np.expm1(best.x)
-    whitened = groups.whiten(*ratios)
+    # One search inside another needs no gradient, and so no guess at the variances' sizes.
+    has_units = n_units > n_networks
+    unit_ratio = _least(lambda ratio: _least(groups.deviance(ratio))[0])[1] if has_units else 0.0
+    network_ratio = _least(groups.deviance(unit_ratio))[1]
+    whitened = groups.whiten(network_ratio, unit_ratio)
     least_squares = OLS(whitened[:, -1], whitened[:, :-1], hasconst=False).fit()
     sandwich = cov_cluster(least_squares, network, use_correction=False) * n_networks / (n_networks - 1)
-    variances = least_squares.scale * ratios
     return MultilevelFit(
         estimate=least_squares.params,
         se=least_squares.bse,
         robust_se=np.sqrt(np.diag(sandwich).clip(min=0)),
-        network_variance=float(variances[0]),
-        unit_variance=float(variances[1]) if n_variances == 2 else None,
+        network_variance=float(network_ratio * least_squares.scale),
+        unit_variance=float(unit_ratio * least_squares.scale) if has_units else None,
         residual_variance=float(least_squares.scale),
         n_networks=n_networks,
     )
+
+
+def _least(deviance: Deviance) -> tuple[float, float]:
+    """The smallest deviance, and the ratio of variances that gives it, which may be exactly zero."""
+    bounds = 0, np.log(LARGEST_RATIO)
+    found = optimize.minimize_scalar(lambda log: deviance(np.expm1(log)), bounds=bounds, options={"xatol": 1e-6})
+    return min((deviance(0.0), 0.0), (found.fun, np.expm1(found.x)))
 
 
 class _Groups:
@@ -97,21 +100,23 @@ class _Groups:
         centred = columns - self.means[unit]
         self.within = centred.T @ centred
 
-    def deviance(self, network_ratio: float, unit_ratio: float = 0.0) -> float:
-        """Minus twice the restricted log-likelihood, with the coefficients and residual variance profiled out."""
+    def deviance(self, unit_ratio: float) -> Deviance:
+        """Minus twice the restricted log-likelihood by the network's ratio, with all else profiled out."""
         weights, totals, network_means = self._weighted(unit_ratio)
         deviations = self.means - self.units_of_networks.T @ network_means
-        cross_products = (
-            self.within
-            + (deviations.T * weights) @ deviations
-            + (network_means.T * totals / (1 + network_ratio * totals)) @ network_means
-        )
-        log_pivots = 2 * np.log(np.diag(np.linalg.cholesky(cross_products)))
-        log_determinant = np.log1p(unit_ratio * self.sizes).sum() + np.log1p(network_ratio * totals).sum()
-        residual_df = len(self.columns) - len(log_pivots) + 1
-        return float(log_determinant + log_pivots[:-1].sum() + residual_df * log_pivots[-1])
+        within_networks = self.within + (deviations.T * weights) @ deviations
+        of_units = np.log1p(unit_ratio * self.sizes).sum()
+        residual_df = len(self.columns) - len(self.within) + 1
 
-    def whiten(self, network_ratio: float, unit_ratio: float = 0.0) -> Floats:
+        def at(network_ratio: float) -> float:
+            inflation = 1 + network_ratio * totals
+            cross_products = within_networks + (network_means.T * (totals / inflation)) @ network_means
+            log_pivots = 2 * np.log(np.linalg.cholesky(cross_products).diagonal())
+            return float(of_units + np.log(inflation).sum() + log_pivots[:-1].sum() + residual_df * log_pivots[-1])
+
+        return at
+
+    def whiten(self, network_ratio: float, unit_ratio: float) -> Floats:
         """The columns times an inverse root of the covariance: part of each unit's and network's mean is taken off."""
         _, totals, network_means = self._weighted(unit_ratio)
         unit_kept = (1 + unit_ratio * self.sizes[self.unit, None]) ** -0.5

@@ -158,8 +158,10 @@ def _bland_altman(metric: Metric, shaded: bool) -> Drawing:
             filled=True,
             size=alt.expr("datum.size + (datum.position == 'inside' ? 0 : 20)"),
             shape=alt.expr("{inside: 'circle', outside: 'diamond', zero: 'triangle-down'}[datum.position]"),
+            # Fading the whole mark would give each its own layer, and a PDF many times the size.
+            opacity=1,
             # As dark as that many faint points on top of each other.
-            opacity=alt.expr("datum.position == 'inside' ? 1 - pow(0.85 - datum.size / 80, datum.n_points) : 0.9"),
+            fillOpacity=alt.expr("datum.position == 'inside' ? 1 - pow(0.85 - datum.size / 80, datum.n_points) : 0.9"),
             tooltip=alt.expr(
                 f"{{Network: datum.network, Of: datum.unit || 'the whole network', "
                 f"'{x_title}': format({shown('datum.average')}, '.3~g'), "
@@ -218,7 +220,8 @@ def _rank_bubbles(shaded: bool) -> Drawing:
         )
         .mark_point(
             filled=True,
-            opacity=0.85,
+            opacity=1,
+            fillOpacity=0.85,
             shape=alt.expr(f"max(datum.rank, datum.reference_rank) >= {edge} ? 'diamond' : 'circle'"),
             tooltip=_rank_tooltip(),
         )

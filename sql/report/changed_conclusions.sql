@@ -7,7 +7,6 @@ select
     changed.description,
     outcome,
     method,
-    changed.side,
     changed.side <> main.side as is_changed
 from sensitivity_intervals as changed
 join sensitivity_intervals as main using (outcome, method)

@@ -7,7 +7,6 @@ select
     (select count(*) from networks) as n_records,
     (select count(*) from networks where origin = 'added') as n_added,
     (select count(*) from eligibility where eligible) as n_eligible,
-    (select count(distinct network_id) from fits) as n_fitted,
     count(*) as n_compared,
     coalesce(sum(n_studies), 0)::bigint as n_studies,
     coalesce(sum(n_treatments), 0)::bigint as n_treatments,

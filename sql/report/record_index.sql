@@ -32,7 +32,6 @@ select
     comparison_type,
     n_studies,
     n_treatments,
-    reason,
     compared_networks.network_id is not null as is_compared,
     eligibility_reasons.description || case when eligible and not is_compared then ', but not all five fits converged' else '' end as standing,
     df,

@@ -84,6 +84,27 @@ def test_equal_weighting_is_the_paired_t_interval_of_network_means():
     assert coefficients(model, "robust_margin")["asm2", "method"] == pytest.approx((high - low) / 2)
 
 
+@pytest.mark.parametrize("scale", [1e-4, 1e4])
+def test_the_units_of_the_response_change_nothing(scale):
+    data, factor = simulate(9)
+    plain, scaled = (compare_methods(data.assign(response=data["response"] * k), factor).fit for k in (1, scale))
+    assert scaled.robust_se == pytest.approx(plain.robust_se * scale, rel=1e-5)
+    assert scaled.network_variance == pytest.approx(plain.network_variance * scale**2, rel=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_balanced_variances_are_those_of_anova_whatever_their_sizes(seed):
+    rng = np.random.default_rng(seed)
+    residual_sd, unit_sd, network_sd = np.cumprod([1, *10 ** rng.uniform(0.3, 1.7, size=2)])
+    y = rng.normal(0, network_sd, (8, 1, 1)) + rng.normal(0, unit_sd, (8, 6, 1)) + rng.normal(0, residual_sd, (8, 6, 5))
+    rows = pd.MultiIndex.from_product([range(8), range(6), METHODS], names=["network_id", "unit", "method"])
+    fit = compare_methods(pd.DataFrame({"response": y.ravel()}, rows).reset_index()).fit
+    residual = ((y - y.mean(2, keepdims=True) - y.mean((0, 1)) + y.mean()) ** 2).sum() / (47 * 4)
+    within_networks = y.mean(2).var(1, ddof=1).mean()
+    expected = y.mean((1, 2)).var(ddof=1) - within_networks / 6, within_networks - residual / 5, residual
+    assert (fit.network_variance, fit.unit_variance, fit.residual_variance) == pytest.approx(expected, rel=1e-3)
+
+
 def test_a_variance_can_be_zero():
     data, _ = simulate(6, unit_sd=0)
     group_means = data.groupby(["network_id", "unit"])["response"].transform("mean")
@@ -107,3 +128,5 @@ def test_says_why_a_model_cannot_be_estimated():
         compare_methods(data, factor * 0 + 0.1)
     with pytest.raises(NotEstimable, match="no residual variation"):
         compare_methods(data.assign(response=0.0))
+    with pytest.raises(NotEstimable, match="no residual variation"):
+        compare_methods(data.assign(response=data["unit"] / 7 + (data["method"] == "asm1") / 3))

@@ -6,7 +6,7 @@ const figures = {};
 const pageData = JSON.parse(document.getElementById("data")?.textContent ?? "{}");
 // Past this many rows, a canvas is much quicker than SVG.
 const DENSE = 8000;
-const LONGEST_CANVAS = 16000;
+const LONGEST_CANVAS = 32000;
 
 function unpack(columns) {
   return Array.from(columns[0]?.values ?? [], (_, index) => {

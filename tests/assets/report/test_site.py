@@ -46,6 +46,7 @@ def test_only_changed_networks_are_redrawn_and_removed_ones_go(tmp_path):
     assert write_report(db, report) == 1
     assert sorted(page.name for page in (report / "networks").iterdir()) == ["a.html", "b.html", "d.html"]
     assert (report / "networks" / "a.html").read_text() == "untouched"
+    assert write_report(db, report) == 0
 
     db.execute("insert into legends values ('b', 'x', 'Renamed')")
     database.build(db)
