@@ -7,7 +7,6 @@ from nmaw.assets.event_log import PooledEventLog
 from nmaw.assets.pipeline import definitions_for
 from nmaw.assets.ui import dagster_home
 from nmaw.warehouse.analyses import Execution
-from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.home import Home
 from nmaw.warehouse.settings import RunSettings
 
@@ -32,6 +31,4 @@ def run_study(home: Home, settings: RunSettings, execution: Execution) -> None:
     except dg.DagsterExecutionInterruptedError as error:
         raise KeyboardInterrupt from error
     except OperationalError as error:
-        raise Refusal(
-            f"Dagster cannot write its history in {home.dagster}: {error.orig}. Check its permissions and the free disk space."
-        ) from error
+        raise OSError(f"Dagster's history in {home.dagster}: {error.orig}") from error

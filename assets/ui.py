@@ -12,6 +12,7 @@ from pathlib import Path
 
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.home import Home
+from nmaw.warehouse.workers import ONE_THREAD
 
 HOST = "127.0.0.1"
 log = logging.getLogger(__name__)
@@ -32,7 +33,7 @@ def serve(home: Home, port: int) -> None:
         socket.create_server((HOST, port)).close()
     except (OSError, OverflowError) as error:
         raise Refusal(f"Cannot listen on port {port}: {error}. Give another --port.") from error
-    environment = os.environ | {"DAGSTER_HOME": str(dagster_home(home)), "NMAW_HOME": str(home.path)}
+    environment = os.environ | ONE_THREAD | {"DAGSTER_HOME": str(dagster_home(home)), "NMAW_HOME": str(home.path)}
     shared = [
         "--module-name",
         "nmaw.assets.definitions",

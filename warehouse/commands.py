@@ -1,7 +1,9 @@
 """What each `nmaw` command does. Each imports only what it needs."""
 
+import os
 import sys
 from argparse import Namespace
+from contextlib import nullcontext
 from pathlib import Path
 
 import duckdb
@@ -12,11 +14,13 @@ from nmaw.warehouse.querying import prompt, run_query
 from nmaw.warehouse.reading import DRAFT, is_draft, open_warehouse
 from nmaw.warehouse.settings import RunSettings
 from nmaw.warehouse.status import status_lines
+from nmaw.warehouse.workers import ONE_THREAD, head_start
 
 NEXT_STEP = "`nmaw run` now updates the study; under `nmaw ui` it updates by itself."
 
 
 def run(home: Home, arguments: Namespace) -> None:
+    os.environ.update(ONE_THREAD)
     from nmaw.warehouse.freshness import is_current
 
     settings = RunSettings(arguments.ess, arguments.seed, arguments.inconsistency_threshold)
@@ -26,10 +30,11 @@ def run(home: Home, arguments: Namespace) -> None:
         if not arguments.networks and is_current(home, settings):
             print("Nothing has changed since the last run.")
         else:
-            from nmaw.assets.launch import run_study
-            from nmaw.warehouse.analyses import Execution
+            with nullcontext() if arguments.scheduler or arguments.workers == 1 else head_start():
+                from nmaw.assets.launch import run_study
+                from nmaw.warehouse.analyses import Execution
 
-            run_study(home, settings, Execution(arguments.networks, arguments.workers, arguments.scheduler))
+                run_study(home, settings, Execution(arguments.networks, arguments.workers, arguments.scheduler))
         status(home, arguments)
 
 

@@ -75,9 +75,13 @@ class Relation:
         # sqlglot cannot read a macro's signature. Blanking it keeps every position in the body.
         statement = _MACRO_HEAD.sub(lambda head: re.sub(r"\S", " ", head[0]), self.body, count=1)
         try:
-            return sqlglot.parse_one(statement, dialect="duckdb")
+            parsed = sqlglot.parse(statement, dialect="duckdb")
         except sqlglot.errors.SqlglotError as error:
-            raise Refusal(f"{self.path} is not one SQL statement: {str(error).splitlines()[0]}") from error
+            raise Refusal(f"{self.path} cannot be read as SQL: {str(error).splitlines()[0]}") from error
+        trees = [tree for tree in parsed if tree and not isinstance(tree, exp.Semicolon)]
+        if len(trees) != 1:
+            raise Refusal(f"{self.path} holds {len(trees)} statements. Give each view a file with one SELECT.")
+        return trees[0]
 
     @cached_property
     def mentions(self) -> list[tuple[int, str]]:

@@ -9,8 +9,8 @@ import os
 import signal
 import threading
 from collections import Counter
-from collections.abc import Generator, Sequence
-from contextlib import suppress
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 from typing import TYPE_CHECKING
 
@@ -19,17 +19,22 @@ if TYPE_CHECKING:
     from nmaw.models.records import Record
 
 ATTEMPTS = 2
-THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+# The matrices are small, so more BLAS threads only spin. NumPy reads these as it loads.
+ONE_THREAD = dict.fromkeys(
+    ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
+)
+_standing_by: list["_Worker"] = []
 
 
-def _serve(pipe: Connection) -> None:
+def _serve(pipe: Connection, method: str | None) -> None:
     # Ctrl-C reaches the whole process group; the parent decides what stops.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    # NumPy reads these as it loads, so this module imports none of the models until now.
-    os.environ.update(dict.fromkeys(THREAD_LIMITS, "1"))
-    from nmaw.models.fitting import run_fit
+    os.environ.update(ONE_THREAD)
+    from nmaw.models.fitting import prepare, run_fit
 
+    if method:
+        prepare(method)
     with suppress(EOFError, ConnectionError):
         while True:
             pipe.send(run_fit(pipe.recv()))
@@ -43,13 +48,13 @@ def _exit_with_parent() -> None:
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, method: str | None = None) -> None:
         context = multiprocessing.get_context("spawn")
         self.pipe, far_end = context.Pipe()
-        self.process = context.Process(target=_serve, args=(far_end,), daemon=True)
+        self.process = context.Process(target=_serve, args=(far_end, method), daemon=True)
         self.process.start()
         far_end.close()
-        self.methods: set[str] = set()
+        self.methods = {method} if method else set()
 
     def send(self, job: "FitJob") -> None:
         self.job = job
@@ -62,6 +67,17 @@ class _Worker:
         self.process.kill()
         self.process.join()
         self.pipe.close()
+
+
+@contextmanager
+def head_start() -> Iterator[None]:
+    """One worker loads PyMC and a model on a spare core, while the run is still reading its files."""
+    _standing_by.append(_Worker("asm2"))
+    try:
+        yield
+    finally:
+        while _standing_by:
+            _standing_by.pop().stop()
 
 
 def _next_job(queue: list["FitJob"], worker: _Worker, workers: list[_Worker]) -> "FitJob":
@@ -82,7 +98,7 @@ def fit_locally(jobs: Sequence["FitJob"], n_workers: int) -> Generator[tuple["Fi
         while queue or workers:
             started = len(workers)
             while len(workers) < min(n_workers, started + len(queue)):
-                workers.append(_Worker())
+                workers.append(_standing_by.pop() if _standing_by else _Worker())
             for worker in workers[started:]:
                 worker.send(_next_job(queue, worker, workers))
             ready = wait([worker.pipe for worker in workers])

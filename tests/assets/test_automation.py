@@ -1,0 +1,36 @@
+import dagster as dg
+from homes import SMALL_NETWORK
+
+from nmaw.assets.automation import files_sensor, nightly_schedule
+from nmaw.warehouse.home import Home
+
+
+def ticker(home):
+    sensor, context = files_sensor(home), dg.build_sensor_context()
+    return lambda: isinstance(sensor(context), dg.RunRequest)
+
+
+def test_the_sensor_waits_out_a_copy_then_runs_once(home):
+    tick, file = ticker(home), home.networks / "mine.csv"
+    assert [tick(), tick()] == [False, False]
+    for size in (20, 60, len(SMALL_NETWORK)):
+        file.write_text(SMALL_NETWORK[:size])
+        assert not tick()
+    assert [tick(), tick(), tick()] == [True, False, False]
+
+
+def test_the_sensor_notices_changes_and_removals(tmp_path):
+    home = Home.find(tmp_path)
+    home.create()
+    tick, file = ticker(home), home.networks / "mine.csv"
+    assert [tick(), tick()] == [False, False]
+    for change in (lambda: file.write_text("one"), lambda: file.write_text("other"), file.unlink):
+        change()
+        assert [tick(), tick(), tick()] == [False, True, False]
+
+
+def test_the_schedule_runs_only_after_a_change_and_keeps_the_last_settings(home):
+    schedule = nightly_schedule(home)
+    assert isinstance(schedule(dg.build_schedule_context()), dg.SkipReason)
+    home.remember(source=str(home.path / "elsewhere"))
+    assert schedule(dg.build_schedule_context()).run_config["ops"]["settings"]["config"]["ess"] == 200

@@ -1,0 +1,123 @@
+"""Whatever happens to a run, what was published stays whole, no worker lingers, and finished fits are kept."""
+
+import os
+import resource
+import signal
+import subprocess
+import sys
+
+import dagster as dg
+import duckdb
+import psutil
+import pytest
+from homes import DRAFT, have_ended, published, query, started, stored_fits, wait_for, workers_of
+
+from nmaw.assets.launch import open_instance
+
+NEW_SEED = (*DRAFT, "--seed", "1", "--workers", "2")
+
+
+def stop_while_fitting(home, stop):
+    before = len(stored_fits(home))
+    with started(home, "run", *NEW_SEED) as run:
+        wait_for(lambda: len(stored_fits(home)) > before or run.poll() is not None)
+        children = psutil.Process(run.pid).children(recursive=True)
+        assert workers_of(run.pid)
+        stop(run.pid)
+        wait_for(lambda: run.poll() is not None and have_ended(children), seconds=30)
+        return run.returncode, run.stderr.read()
+
+
+def test_a_study_survives_kill_9_ctrl_c_a_dead_worker_a_second_run_and_an_open_reader(home):
+    """One story, since each run of it takes seconds."""
+    old = published(home)
+    reader = duckdb.connect(home.warehouse, read_only=True)
+
+    status, _ = stop_while_fitting(home, lambda pid: os.kill(pid, signal.SIGKILL))
+    assert (status, published(home)) == (-signal.SIGKILL, old)
+    after_kill = stored_fits(home)
+
+    status, messages = stop_while_fitting(home, lambda pid: os.killpg(pid, signal.SIGINT))
+    assert (status, published(home)) == (1, old)
+    assert "Interrupted" in messages and "Traceback" not in messages
+    finished = stored_fits(home)
+    assert after_kill.items() < finished.items() and len(finished) < 80
+
+    with started(home, "run", *NEW_SEED) as first:
+        wait_for(lambda: len(workers_of(first.pid)) == 2)
+        workers_of(first.pid)[0].kill()
+        with started(home, "run", *NEW_SEED) as second:
+            (_, first_messages), (second_output, second_messages) = first.communicate(), second.communicate()
+    assert (first.returncode, second.returncode) == (0, 0)
+    assert f"{len(finished) - 40} fits are stored and {80 - len(finished)} are to do" in first_messages
+    assert "Waiting" in second_messages and "Nothing has changed" in second_output
+    assert finished.items() < stored_fits(home).items()
+    assert query(home, "select seed, count(*) from fits where status <> 'failed' group by seed") == [(1, 40)]
+    assert reader.execute("select distinct seed from fits").fetchall() == [(2017,)]
+    with open_instance(home) as instance:
+        assert all(run.is_finished for run in instance.get_runs())
+        assert len(instance.get_runs(dg.RunsFilter(statuses=[dg.DagsterRunStatus.SUCCESS]))) == 2
+
+
+def test_a_full_disk_is_named_and_loses_nothing(home, cli):
+    old, fits = published(home), stored_fits(home)
+
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+
+    with started(home, "run", *DRAFT, "--inconsistency-threshold", "0.5", preexec_fn=fill_disk) as run:
+        _, messages = run.communicate()
+    assert (run.returncode, published(home)) == (1, old)
+    assert "disk space" in messages and "Traceback" not in messages
+
+    assert cli(home, "run", *DRAFT, "--inconsistency-threshold", "0.5").status == 0
+    assert stored_fits(home) == fits
+    assert query(home, "select count(*) > 0 from eligibility where reason = 'inconsistent'") == [(True,)]
+
+
+PUBLISH = """
+import errno, os, shutil, signal, sys
+from nmaw.warehouse import publishing
+from nmaw.warehouse.home import Home
+
+home, place, fault = Home.find(sys.argv[1]), sys.argv[2], sys.argv[3]
+
+def strike(*_, **__):
+    if fault == "kill":
+        os.kill(os.getpid(), signal.SIGKILL)
+    raise OSError(errno.ENOSPC, "No space left on device")
+
+if place != "nowhere":
+    setattr(shutil if place.startswith("copy") else publishing, place, strike)
+publishing.write_comments = lambda *_: None
+columns = type("NoColumns", (), {"of": lambda *_: []})()
+publishing.publish(home, home.work / "working.duckdb", home.work / "report", columns)
+"""
+
+
+@pytest.mark.parametrize(
+    ("place", "fault", "replaced"),
+    [
+        ("copytree", "full", [False, False]),
+        ("copytree", "kill", [False, False]),
+        ("replace_file", "kill", [False, False]),
+        ("replace_folder", "kill", [True, False]),
+    ],
+)
+def test_publishing_that_stops_leaves_each_product_old_or_new(home, place, fault, replaced):
+    def publish(*arguments):
+        return subprocess.run([sys.executable, "-c", PUBLISH, home.path, *arguments], capture_output=True).returncode
+
+    old = published(home)
+    with duckdb.connect(home.work / "working.duckdb") as db:
+        db.execute("update run_settings set seed = 5")
+    (home.work / "report" / "index.html").write_text("new")
+
+    assert publish(place, fault) == {"kill": -signal.SIGKILL, "full": 1}[fault]
+    assert [now != before for now, before in zip(published(home), old, strict=True)] == replaced
+    assert query(home, "select count(*) from fits") == [(40,)]
+
+    assert publish("nowhere", fault) == 0
+    assert query(home, "select seed from run_settings") == [(5,)]
+    assert (home.report / "index.html").read_text() == "new"
+    assert not (home.work / "stage").exists()

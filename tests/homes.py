@@ -1,0 +1,78 @@
+"""Helpers for tests that run the product on a home."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+
+import psutil
+
+from nmaw.warehouse.files import digest_files
+from nmaw.warehouse.freshness import files_under
+from nmaw.warehouse.reading import open_warehouse
+
+DRAFT = ("--ess", "200")
+NMAW = [sys.executable, "-c", "import sys; from nmaw.warehouse.cli import main; sys.exit(main())"]
+SMALL_NETWORK = """study,treatment,events,participants
+1,Placebo,12,100
+1,Aspirin,7,98
+2,Placebo,20,150
+2,Aspirin,15,151
+3,Placebo,18,120
+3,Heparin,9,119
+4,Placebo,25,140
+4,Heparin,16,144
+"""
+
+
+def query(home, sql):
+    with open_warehouse(home) as db:
+        return db.execute(sql).fetchall()
+
+
+def published(home):
+    """Changes with any byte of the warehouse, or of the report."""
+    return digest_files([home.warehouse]), digest_files(files_under(home.report))
+
+
+def stored_fits(home):
+    return {path.name: path.stat().st_mtime_ns for path in home.fits.glob("*.json")}
+
+
+def wait_for(condition, seconds=300):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "It did not happen."
+        time.sleep(0.02)
+    return result
+
+
+def have_ended(processes):
+    def is_live(process):
+        with suppress(psutil.NoSuchProcess):
+            return process.status() != psutil.STATUS_ZOMBIE
+
+    return not any(map(is_live, processes))
+
+
+def workers_of(pid):
+    found = []
+    for child in psutil.Process(pid).children():
+        with suppress(psutil.NoSuchProcess):
+            found += [child] if "--multiprocessing-fork" in child.cmdline() else []
+    return found
+
+
+@contextmanager
+def started(home, command, *arguments, **options):
+    """A command in its own process group, which is killed if the test leaves it running."""
+    line = [*NMAW, command, "--home", str(home.path), *map(str, arguments)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(line, start_new_session=True, **pipes | options) as process:
+        try:
+            yield process
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)

@@ -1,0 +1,40 @@
+import shutil
+
+import pytest
+
+from nmaw.warehouse import checks, database
+
+ONE_FIT = "where network_id = 'dong2013' and method = 'csm1'"
+
+
+@pytest.fixture
+def db(examples_home, tmp_path):
+    with database.connect(shutil.copy(examples_home.warehouse, tmp_path / "copy.duckdb")) as db:
+        yield db
+
+
+@pytest.mark.parametrize(
+    ("check", "damage"),
+    [
+        ("keys", "insert into arms from arms where network_id = 'dong2013' limit 1"),
+        ("counts", "update arms set events = participants + 1 where network_id = 'dong2013'"),
+        ("finite_values", f"update fit_records set tau2 = 'inf' {ONE_FIT}"),
+        (
+            "finite_values",
+            f"update fit_records set estimates = [struct_update(e, se := 'nan'::double) for e in estimates] {ONE_FIT}",
+        ),
+        ("rank_probabilities", f"update fit_records set treatments = treatments[2:] {ONE_FIT}"),
+        ("five_fits", f"delete from fit_records {ONE_FIT}"),
+        ("five_fits", f"update fit_records set estimates = estimates[2:] {ONE_FIT}"),
+    ],
+)
+def test_each_check_names_the_network_at_fault(db, check, damage):
+    db.execute(damage)
+    faults = {name: found for name, found in checks.find_faults(db).items() if found}
+    assert faults.keys() == {check} and "dong2013" in faults[check][0]
+
+
+def test_failed_fits_and_networks_outside_a_subset_pass(db):
+    db.execute(f"update fit_records set status = 'failed', estimates = null, treatments = null, tau2 = null {ONE_FIT}")
+    db.execute("delete from fit_records where network_id = 'woods2010'")
+    assert not any(checks.find_faults(db, ["dong2013"]).values())

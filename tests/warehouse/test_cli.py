@@ -1,0 +1,121 @@
+import csv
+import io
+import json
+import os
+import pty
+import subprocess
+import sys
+
+import pyarrow.parquet as pq
+import pytest
+from homes import NMAW, started
+
+from nmaw.warehouse.cli import main
+from nmaw.warehouse.home import Home
+
+ODD = """select -1.5e-7 as x, 'a,"b"' || chr(10) || 'ü' as text, '=1+1' as formula, null::integer as nothing, true as flag"""
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        [],
+        ["run", "--ess", "many"],
+        ["run", "--workers", "0"],
+        ["sql", "--csv", "--json"],
+        ["export", "--network", "a", "--out", "b"],
+    ],
+)
+def test_wrong_usage_exits_with_2(arguments):
+    with pytest.raises(SystemExit, match="2"):
+        main(arguments)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "remedy"),
+    [
+        (["status"], "nmaw run"),
+        (["sql", "select 1"], "nmaw run"),
+        (["run", "--ess", "5"], "from 100"),
+        (["run", "--inconsistency-threshold", "10"], "from 0 to 1"),
+    ],
+)
+def test_a_refusal_exits_with_1_and_makes_no_home(tmp_path, cli, arguments, remedy):
+    result = cli(Home.find(tmp_path / "home"), *arguments)
+    assert result.status == 1 and remedy in result.err
+    assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["status"], ["sql", "from fits", "--csv"]])
+def test_quick_commands_import_nothing_heavy(examples_home, arguments):
+    environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1", "NMAW_HOME": str(examples_home.path)}
+    result = subprocess.run([*NMAW, *arguments], env=environment, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    assert "argparse" in imported and not imported & {"dagster", "pandas", "pymc", "sqlglot", "altair"}
+
+
+def test_sql_prints_each_format_and_marks_a_draft_outside_the_data(examples_home, cli, tmp_path):
+    table = cli(examples_home, "sql", "from fits")
+    assert table.out.startswith("DRAFT") and table.out.count("woods2010") == 5 and "prior_log_tau2_sd" in table.out
+
+    as_csv = cli(examples_home, "sql", ODD, "--csv")
+    assert list(csv.reader(io.StringIO(as_csv.out)))[1] == ["-1.5e-07", 'a,"b"\nü', "'=1+1", "", "true"]
+    as_json = cli(examples_home, "sql", ODD, "--json")
+    row = {"x": -1.5e-7, "text": 'a,"b"\nü', "formula": "=1+1", "nothing": None, "flag": True}
+    assert json.loads(as_json.out) == [row]
+    as_parquet = cli(examples_home, "sql", ODD, "--parquet", tmp_path / "it's.parquet")
+    assert pq.read_table(tmp_path / "it's.parquet").to_pylist() == [row]
+    assert all("DRAFT" in result.err for result in (as_csv, as_json, as_parquet))
+
+
+def test_long_and_empty_results_are_printed_whole(examples_home, cli):
+    assert cli(examples_home, "sql", "from range(25000)", "--csv").out.split() == ["range", *map(str, range(25000))]
+    assert cli(examples_home, "sql", "select 1 as a, 2 as a where false", "--csv").out == "a,a\n"
+    assert json.loads(cli(examples_home, "sql", "from arms limit 0", "--json").out) == []
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ("from estimats", '"estimates"'),
+        ("select sucre from rankings", '"sucra"'),
+        ("from leage_table('a', 'b')", "league_table"),
+        ("from league_table('dong2031', 'csm1')", "no network"),
+        ("from league_table('dong2013', 'csm4')", "csm1, csm2"),
+        ("delete from arms", "read-only"),
+    ],
+)
+def test_sql_suggests_a_name_after_a_typo_and_cannot_write(examples_home, cli, query, message):
+    result = cli(examples_home, "sql", query)
+    assert result.status == 1 and message in result.err
+
+
+def test_sql_runs_a_script_from_a_pipe(examples_home, cli, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("select ';' as a;\nselect count(*) as n\nfrom networks"))
+    assert cli(examples_home, "sql", "--csv").out == "a\n;\nn\n8\n"
+
+
+def test_the_prompt_goes_on_after_an_error(examples_home):
+    keyboard, terminal = pty.openpty()
+    with started(examples_home, "sql", stdin=terminal) as shell:
+        os.write(keyboard, b"from armz;\nselect 6 *\n7;\nexit\n")
+        output, errors = shell.communicate(timeout=60)
+    assert shell.returncode == 0 and "42" in output and '"arms"' in errors
+
+
+def test_a_closed_pipe_is_no_error(examples_home):
+    with started(examples_home, "sql", "from range(1000000)", "--csv") as command:
+        command.stdout.readline()
+        command.stdout.close()
+        assert command.wait() == 0 and "Error" not in command.stderr.read()
+
+
+def test_status_export_and_figure_mark_a_draft(examples_home, cli, tmp_path):
+    status = cli(examples_home, "status").out
+    assert "Networks   8: 8 eligible" in status and "DRAFT" in status
+    assert "DRAFT" in cli(examples_home, "export", "--format", "parquet", "--out", tmp_path).out
+    assert pq.read_table(tmp_path / "fits.parquet").num_rows == 40
+    cli(examples_home, "export", "--network", "woods2010", "--layout", "netmeta", "--out", tmp_path / "arms.csv")
+    assert "Salmeterol" in (tmp_path / "arms.csv").read_text()
+    cli(examples_home, "figure", "figure_2", tmp_path / "figure.svg")
+    assert "Draft" in (tmp_path / "figure.svg").read_text()
