@@ -1,6 +1,7 @@
 """Run the study in this process, into the same Dagster history that the UI shows."""
 
 import dagster as dg
+import yaml
 from sqlalchemy.exc import OperationalError
 
 from nmaw.assets.event_log import PooledEventLog
@@ -17,7 +18,11 @@ def open_instance(home: Home) -> dg.DagsterInstance:
         "class": PooledEventLog.__name__,
         "config": {"base_dir": str(home.dagster / "history" / "runs")},
     }
-    return dg.DagsterInstance.local_temp(str(dagster_home(home)), overrides={"event_log_storage": event_log})
+    # Dagster would look for the file with a glob, and miss it if the home's path has brackets.
+    settings = yaml.safe_load((dagster_home(home) / "dagster.yaml").read_bytes()) or {}
+    if not settings.keys() & {"storage", "event_log_storage"}:
+        settings["event_log_storage"] = event_log
+    return dg.DagsterInstance.local_temp(str(home.dagster), overrides=settings)
 
 
 def run_study(home: Home, settings: RunSettings, execution: Execution) -> None:

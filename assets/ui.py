@@ -15,6 +15,8 @@ from nmaw.warehouse.home import Home
 from nmaw.warehouse.workers import ONE_THREAD
 
 HOST = "127.0.0.1"
+# dagster.yaml says so too, but Dagster reads its path as a glob, and misses it under a folder named like "[2027]".
+NO_TELEMETRY = {"DAGSTER_DISABLE_TELEMETRY": "1"}
 log = logging.getLogger(__name__)
 
 
@@ -33,7 +35,9 @@ def serve(home: Home, port: int) -> None:
         socket.create_server((HOST, port)).close()
     except (OSError, OverflowError) as error:
         raise Refusal(f"Cannot listen on port {port}: {error}. Give another --port.") from error
-    environment = os.environ | ONE_THREAD | {"DAGSTER_HOME": str(dagster_home(home)), "NMAW_HOME": str(home.path)}
+    environment = (
+        os.environ | ONE_THREAD | NO_TELEMETRY | {"DAGSTER_HOME": str(dagster_home(home)), "NMAW_HOME": str(home.path)}
+    )
     shared = [
         "--module-name",
         "nmaw.assets.definitions",

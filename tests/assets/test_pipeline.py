@@ -82,6 +82,11 @@ def test_assets_show_rows_schemas_lineage_previews_and_summaries(examples_home):
     assert (summary["dagster/row_count"], summary["fitted_in_this_run"], summary["draft"]) == (8, 8, True)
 
 
+def test_telemetry_is_off_whatever_the_home_s_path(examples_home):
+    with open_instance(examples_home) as instance:
+        assert not instance.telemetry_enabled
+
+
 def test_single_assets_run_and_leave_the_rest_fit_to_publish(home):
     fits = stored_fits(home)
     for name in ["raw_arms", "arms", "inconsistency_tests", "csm1", "fit_records", "league_table", "sql_warnings"]:

@@ -36,9 +36,14 @@ def test_everything_published_has_a_comment(examples_home):
     described = """
         select table_name from duckdb_tables() where schema_name = 'main' and comment <> ''
         union all select view_name from duckdb_views() where schema_name = 'main' and comment <> '' and not internal
-        union all select function_name from duckdb_functions() where schema_name = 'main' and comment <> '' and not internal"""
+        union all select function_name from duckdb_functions()
+        where schema_name = 'main' and comment <> '' and not internal"""
     published = {(name,) for name, relation in catalogue().items() if relation.schema == "main"}
     assert set(query(examples_home, described)) == published
+
+
+def test_no_file_calls_if_which_older_clients_cannot_run_in_a_stored_view():
+    assert [name for name, r in catalogue().items() if r.kind != "stored" and re.search(r"\bif\(", r.body)] == []
 
 
 def test_a_copy_under_another_name_needs_nothing_beside_it(examples_home, tmp_path):

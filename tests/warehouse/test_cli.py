@@ -13,7 +13,8 @@ from homes import NMAW, started
 from nmaw.warehouse.cli import main
 from nmaw.warehouse.home import Home
 
-ODD = """select -1.5e-7 as x, 'a,"b"' || chr(10) || 'ü' as text, '=1+1' as formula, null::integer as nothing, true as flag"""
+ODD = """select -1.5e-7 as x, 'a,"b"' || chr(10) || 'ü' as text, '=1+1' as formula,
+    null::integer as nothing, true as flag"""
 
 
 @pytest.mark.parametrize(

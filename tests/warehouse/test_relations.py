@@ -10,7 +10,11 @@ from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.relations import Relation, in_build_order
 
 FILES = {
-    "counts": "-- One row per élan.\n-- internal\ncreate table counts (\n id integer primary key, -- The id.\n n integer -- A count.\n)",
+    "counts": """-- One row per élan.\n-- internal
+        create table counts (
+            id integer primary key, -- The id.
+            n integer -- A count.
+        )""",
     "twice": "-- internal\ncreate macro twice(x) as 2 * x",
     "doubled": """-- key: id
         with counts as (select 'é' as e, id, n from counts)

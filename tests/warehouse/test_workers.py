@@ -53,7 +53,9 @@ def test_stopping_early_ends_the_workers():
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(examples_home):
     distributed = pytest.importorskip("distributed")
     jobs = jobs_of("csm3", "csm1")
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as dask:
+    with distributed.LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+    ) as dask:
         finishing = cluster.fit_on_cluster(jobs, dask.scheduler_address)
         results = [next(finishing)]
         busiest = max(dask.scheduler.workers.values(), key=lambda worker: len(worker.processing))
