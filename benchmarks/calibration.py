@@ -18,8 +18,9 @@ from scipy.special import expit, ndtr
 from nmaw.models.bayesian.densities import MODELS
 from nmaw.models.bayesian.posterior import Posterior
 from nmaw.models.bayesian.sampling import Sampler
-from nmaw.models.bayesian.whitening import Whitening, variance_bounds
+from nmaw.models.bayesian.whitening import Whitening
 from nmaw.models.jobs import FitJob
+from nmaw.models.priors import variance_bounds
 
 EFFECT_SD, ESS, RANKED_DRAWS, BINS = 2.0, 400, 99, 10
 

@@ -16,6 +16,16 @@ def rho_bounds(n_treatments: Any) -> tuple[Any, float]:
     return -1 / (n_treatments - 1), 0.9999
 
 
+def variance_bounds(method: str, n_treatments: int) -> list[tuple[float, float]]:
+    """Of τ, or of each σ and then ρ."""
+    return {
+        "csm1": [TAU_BOUNDS],
+        "csm2": [(0.0, np.inf)],
+        "asm1": [SIGMA_BOUNDS, rho_bounds(n_treatments)],
+        "asm2": [SIGMA_BOUNDS] * n_treatments + [rho_bounds(n_treatments)],
+    }[method]
+
+
 def effect_sd(network: Network, method: str) -> float:
     """The SD of the vague normal priors: pcnetmeta's, or gemtc's 15 times the largest log odds ratio in a study."""
     if method.startswith("asm"):

@@ -31,6 +31,7 @@ def density_address(method: str) -> int:
 
 
 @cache
+@pytensor.config.change_flags(numba__fastmath=False)  # As in the transform, so that a seed settles the draws.
 def _compile(method: str) -> Any:
     """PyTensor keeps the machine code on disk, so only the first process on a machine waits."""
     parameters, *vectors, constants = inputs = [pt.vector(dtype=str(argument.dtype)) for argument in ARGUMENTS.types]

@@ -60,22 +60,24 @@ class Sampler:
         return can
 
     def _fit_whitening(self) -> None:
-        """New stand-ins move the effects' coordinates, so their warps are fitted last and the stand-ins then stay."""
         whitening = self.whitening
         pilot = self._pilot()
         whitening.refit_variance_warps(pilot)
-        if self.caution == 0 or not whitening.has_warped_effects:
-            whitening.refit_stand_ins(pilot)
-            if whitening.may_be_unbounded(pilot):
-                whitening.refit_stand_ins(self._pilot())
-                whitening.refit_effect_warps(self._pilot())
-                pilot = self._pilot()
-        if whitening.has_warped_effects:
-            whitening.refit_effect_warps(pilot)
+        whitening.refit_stand_ins(pilot)
+        if whitening.may_have_unbounded_contrasts(pilot):
+            # New stand-ins move the effects' coordinates, so their warps come last.
+            for refit in (whitening.refit_stand_ins, whitening.refit_unbounded_warps, whitening.refit_unbounded_warps):
+                refit(self._pilot())
 
     def _pilot(self) -> Floats:
         work = self.whitening.work
-        return self._chain(PILOT_DRAWS * (1 + self.caution), len(work.parameters) + len(work.warps)).draws
+        while True:
+            pilot = self._chain(PILOT_DRAWS * (1 + self.caution), len(work.parameters) + len(work.warps)).draws
+            has_moved = len(np.unique(pilot[:, 0])) > len(pilot) / 10
+            if has_moved:
+                return pilot
+            if not self._grow_cautious():
+                raise RuntimeError("The sampler could not move, even with its shortest steps.")
 
     def _extended(self, posterior: Posterior | None, length: int) -> Posterior:
         work = self.whitening.work

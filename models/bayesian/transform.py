@@ -20,12 +20,20 @@ from nmaw.models.network import Floats
 
 
 def _record(integers: str, floats: str) -> np.dtype:
-    return np.dtype([*((name, "i8") for name in integers.split()), *((name, "f8") for name in floats.split())])
+    """Indices are unsigned, which spares Numba its test for negative ones."""
+    return np.dtype(
+        [*((name, "u4") for name in integers.split()), *((name, "f8") for name in floats.split())], align=True
+    )
 
 
 # In each record the settings come first, then what the map keeps for its gradient.
 # A variance parameter's or effect's coordinate is shifted, and stretched by `left` below the knee and `right` above.
-WARP = _record("", "shift left right knee sharpness low high  warped slope d_log_slope")
+# With a `wall_width`, `right` follows that width and the treatment's σ; `side` -1 mirrors the whole warp.
+WARP = _record(
+    "sigma",
+    "shift left right knee sharpness side wall_width low high"
+    "  warped slope d_log_slope warped_by_sigma log_slope_by_sigma",
+)
 TREATMENT = _record("", "scale inverse_scale effect mean d_scale d_effect d_mean")
 STUDY = _record("start stop shares_wall", "weight load shrinkage")
 # An arm has a stand-in (mean, precision) that the steps before it see, and one that its own step uses.
@@ -51,12 +59,13 @@ class Workspace(NamedTuple):
 
 
 # Never called from Python and never allocating, so they need neither wrappers nor reference counts.
+# No fastmath: its rounding differs between code just compiled and code from the cache, and so would the draws.
 compiled = njit(  # type: ignore[call-overload]
     error_model="numpy",
-    fastmath={"contract", "reassoc", "arcp", "nsz"},
     no_cpython_wrapper=True,
     no_cfunc_wrapper=True,
     _nrt=False,
+    forceinline=True,
 )
 
 
@@ -81,8 +90,7 @@ def pull_back(work: Workspace, z: Floats, d_parameters: Floats, d_z: Floats) -> 
     _pull_back_effects(work, d_z)
     d_rho += _pull_back_precision(work, rho)
     _pull_back_variances(work, rho, d_rho, d_parameters, d_z)
-    for i, warp in enumerate(work.warps):
-        d_z[i] = d_z[i] * warp.slope + warp.d_log_slope
+    _pull_back_warp(work, d_z)
 
 
 @compiled
@@ -105,11 +113,18 @@ def _warp(work: Workspace, z: Floats) -> float:
     """Skew the leading coordinates, and bring the variance parameters within their bounds."""
     product, logarithm = 1.0, 0.0
     for i, warp in enumerate(work.warps):
-        bend = warp.right - warp.left
-        softplus, sigmoid = _softplus_and_sigmoid(warp.sharpness * (z[i] - warp.knee)) if bend else (0.0, 0.0)
-        warp.warped = warp.shift + warp.left * (z[i] - warp.knee) + bend * softplus / warp.sharpness
+        right, right_by_sigma = warp.right, 0.0
+        if warp.wall_width:
+            sigma = work.parameters[warp.sigma]
+            width = sqrt(warp.wall_width**2 + sigma**2)
+            right, right_by_sigma = right * width, right * sigma / width
+        bend, past_knee = right - warp.left, warp.side * z[i] - warp.knee
+        softplus, sigmoid = _softplus_and_sigmoid(warp.sharpness * past_knee) if bend else (0.0, 0.0)
+        warp.warped = warp.shift + warp.side * (warp.left * past_knee + bend * softplus / warp.sharpness)
         warp.slope = warp.left + bend * sigmoid
-        warp.d_log_slope = bend * warp.sharpness * sigmoid * (1 - sigmoid) / warp.slope
+        warp.d_log_slope = warp.side * bend * warp.sharpness * sigmoid * (1 - sigmoid) / warp.slope
+        warp.warped_by_sigma = right_by_sigma * warp.side * softplus / warp.sharpness
+        warp.log_slope_by_sigma = right_by_sigma * sigmoid / warp.slope
         if i < work.n_variances:
             odds = exp(warp.warped)
             if warp.high == inf:
@@ -124,6 +139,15 @@ def _warp(work: Workspace, z: Floats) -> float:
                 warp.slope *= above_low * remainder
         product, logarithm = _multiply(product, logarithm, warp.slope)
     return logarithm + log(product)
+
+
+@compiled
+def _pull_back_warp(work: Workspace, d_z: Floats) -> None:
+    for i in range(len(work.warps) - 1, -1, -1):
+        warp = work.warps[i]
+        if warp.wall_width:
+            d_z[warp.sigma] += d_z[i] * warp.warped_by_sigma + warp.log_slope_by_sigma
+        d_z[i] = d_z[i] * warp.slope + warp.d_log_slope
 
 
 @compiled
@@ -220,7 +244,7 @@ def _place_effects(work: Workspace) -> float:
         mean = treatments[k].mean
         for j in range(first, k + 1):
             entry = factor[k, j]
-            for i in range(np.uint64(first), np.uint64(j)):  # Unsigned, so that the loop vectorises.
+            for i in range(np.uint64(first), np.uint64(j)):
                 entry -= factor[k, i] * factor[j, i]
             if j < k:
                 factor[k, j] = entry * factor[j, j]

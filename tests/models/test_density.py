@@ -6,7 +6,7 @@ import numpy as np
 import pymc as pm
 import pytest
 from scipy import stats
-from scipy.special import expit, ndtr
+from scipy.special import log_expit, log_ndtr
 
 from nmaw.models.bayesian.callbacks import callbacks
 from nmaw.models.bayesian.densities import MODELS, Data
@@ -18,8 +18,12 @@ PRIOR = turner_prior("subjective", None)
 
 @pytest.fixture(params=[(0, -1.0), (1, -5.0), (2, 5.0)], ids=["common", "rare", "almost all"])
 def network(request, random_arms, network_of):
-    network = network_of(random_arms(*request.param))
-    if request.param[1] != -1:
+    arms = random_arms(*request.param)
+    is_extreme = request.param[1] != -1
+    if is_extreme:  # A treatment with no events, or only events.
+        arms.loc[len(arms)] = "s0", "extreme", 50 * (request.param[1] > 0), 50
+    network = network_of(arms)
+    if is_extreme:
         assert (abs(np.bincount(network.study, network.one_sided)) == network.study_sizes).any()
     return network
 
@@ -34,7 +38,8 @@ def whitening(network, method):
     """With arbitrary warps, since the density must be exact for any."""
     whitening = Whitening(network, method, PRIOR, effect_sd(network, method))
     warps, rng = whitening.work.warps, np.random.default_rng(3)
-    warps["left"], warps["right"], warps["knee"], warps["sharpness"] = rng.uniform(0.3, 1.2, (4, len(warps)))
+    for name in ("left", "right", "knee", "sharpness"):
+        warps[name] = np.where(warps["wall_width"], warps[name], rng.uniform(0.3, 1.2, len(warps)))
     return whitening
 
 
@@ -99,9 +104,9 @@ def textbook_density(network, method, variances, effects, predictors):
     if method == "csm2":
         tau = variances[0]
         total += stats.norm.logpdf(np.log(tau**2), PRIOR.log_tau2_mean, PRIOR.log_tau2_sd) - np.log(tau)
-    inverse_link = expit if method.startswith("csm") else ndtr
+    log_risk = log_expit if method.startswith("csm") else log_ndtr
     non_events = network.participants - network.events
-    return total + network.events @ np.log(inverse_link(predictors)) + non_events @ np.log(inverse_link(-predictors))
+    return total + network.events @ log_risk(predictors) + non_events @ log_risk(-predictors)
 
 
 def test_model_is_the_textbook_one_up_to_a_constant(whitening, network, method):
