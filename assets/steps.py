@@ -12,6 +12,7 @@ from duckdb import DuckDBPyConnection
 from pydantic import Field
 
 from nmaw.assets import graph
+from nmaw.assets.charts.previews import previews
 from nmaw.assets.charts.saving import save_chart
 from nmaw.assets.report import multilevel, site
 from nmaw.assets.workspace import Workspace
@@ -135,8 +136,8 @@ def record_run(task: Task) -> Iterator[Made]:
 
 def draw(task: Task) -> Iterator[Made]:
     log.info("Drawing the charts.")
-    for name in task.names:
-        image = base64.b64encode(save_chart(name, task.db, task.workspace.report).read_bytes()).decode()
+    for name, png in previews((name, save_chart(name, task.db, task.workspace.report)) for name in task.names):
+        image = base64.b64encode(png).decode()
         yield Made(name, {"preview": dg.MetadataValue.md(f"![{name}](data:image/png;base64,{image})")})
 
 

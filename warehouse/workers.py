@@ -26,10 +26,14 @@ ONE_THREAD = dict.fromkeys(
 _standing_by: list["_Worker"] = []
 
 
-def _serve(pipe: Connection, method: str | None) -> None:
-    # Ctrl-C reaches the whole process group; the parent decides what stops.
+def follow_parent() -> None:
+    """Make a child process end with its parent. Ctrl-C reaches the whole process group; the parent decides."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _serve(pipe: Connection, method: str | None) -> None:
+    follow_parent()
     os.environ.update(ONE_THREAD)
     from nmaw.models.fitting import prepare, run_fit
 

@@ -1,4 +1,4 @@
-"""Charts as files: what the report's pages load, previews, and SVG, PNG, PDF or CSV on demand."""
+"""Charts as files: what the report's pages load, and SVG, PNG, PDF or CSV on demand."""
 
 import json
 from collections.abc import Callable
@@ -27,8 +27,8 @@ IMAGE_FORMATS: dict[str, Callable[[Spec], bytes]] = {
 }
 
 
-def save_chart(name: str, db: DuckDBPyConnection, report_dir: Path) -> Path:
-    """Write what the pages need to draw a chart, in each of its shadings. Returns the path of a preview."""
+def save_chart(name: str, db: DuckDBPyConnection, report_dir: Path) -> Spec:
+    """Write what the pages need to draw a chart, in each of its shadings. Returns the chart to preview."""
     chart, folder = CHARTS[name], report_dir / "figures"
     folder.mkdir(parents=True, exist_ok=True)
     if chart.per_network:
@@ -44,9 +44,7 @@ def save_chart(name: str, db: DuckDBPyConnection, report_dir: Path) -> Path:
         for shade in [*(_shades(db) if chart.has_shades else []), OVERALL]:
             spec, datasets = _spec(db, name, shade), _datasets(db, name, _shading(name, shade))
             _write_script(folder, f"{name}.{shade}", spec, datasets)
-    preview = folder / f"{name}.png"
-    preview.write_bytes(vl_convert.vegalite_to_png(_filled(spec, datasets)))
-    return preview
+    return _filled(spec, datasets)
 
 
 def export_chart(
@@ -106,7 +104,7 @@ def bare_spec(name: str, shaded: bool) -> Spec:
 
 def _spec(db: DuckDBPyConnection, name: str, shade: str = OVERALL) -> Spec:
     """The specification, with what a saved figure must say of itself: its shading, and that it is a draft."""
-    notes = [note for note in (draft_notice(db), _shades(db).get(shade)) if note]
+    notes = [note for note in (draft_notice(db), shade != OVERALL and _shades(db)[shade]) if note]
     title = {"text": notes, "anchor": "start", "fontSize": 13, "offset": 10}
     return bare_spec(name, shade != OVERALL) | ({"title": title} if notes else {})
 
