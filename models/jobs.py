@@ -71,8 +71,12 @@ class FitJob:
         """Roughly the seconds that the fit takes."""
         if self.method == "csm3":
             return 0.01
-        size = 40 + self.network.n_arms + self.network.n_treatments**2 / 2
-        difficulty = (2 if self.method == "asm2" else 1) * (2 if self.network.one_sided.any() else 1)
+        network = self.network
+        size = 40 + network.n_arms + network.n_treatments**2 / 2
+        difficulty = 1.5 if network.one_sided.any() else 1
+        if self.method == "asm2":
+            # A treatment whose every arm has 0 or n events gives heavy tails, which need many more draws.
+            difficulty *= 1.7 if np.bincount(network.treatment, network.one_sided == 0).all() else 10
         return 3e-3 * size * difficulty * self.settings.ess / 4000
 
     def random_generator(self) -> np.random.Generator:
