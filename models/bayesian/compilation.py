@@ -1,5 +1,7 @@
 """Compile a model's log density and gradient once, for networks of any size, and call it from other compiled code."""
 
+import itertools
+import secrets
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -9,11 +11,16 @@ import pymc as pm
 import pytensor
 import pytensor.tensor as pt
 from numba.core import cgutils
+from numba.core.bytecode import FunctionIdentity
 from numba.extending import intrinsic
 from pytensor.compile.mode import get_mode
 from pytensor.graph import graph_replace
 
 from nmaw.models.bayesian.densities import MODELS, Data
+
+# Numba tells functions of one name apart by a counter that starts at 1 in each process, and PyTensor names every
+# model's function alike. Models cached by two workers could share a symbol, and one would then run the other's code.
+FunctionIdentity._unique_ids = itertools.count(secrets.randbits(62))
 
 FLOATS, INDICES = numba.float64[::1], numba.int64[::1]
 # All parameters in one vector, then the vectors of Data, then its constants in one vector.
