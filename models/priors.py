@@ -33,9 +33,8 @@ def effect_sd(network: Network, method: str) -> float:
     log_odds, _ = network.log_odds(0.5)
     starts = network.baseline_arms
     largest = float((np.maximum.reduceat(log_odds, starts) - np.minimum.reduceat(log_odds, starts)).max())
-    if largest == 0:
-        raise ValueError("Every study has the same odds in all its arms, so gemtc's rule gives the priors no width.")
-    return 15 * largest
+    # gemtc has no floor. Where trials show no effect, its prior drags rare baselines toward 50% and so invents one.
+    return 15 * max(1.0, largest)
 
 
 @dataclass(frozen=True)

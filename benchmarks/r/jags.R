@@ -17,7 +17,7 @@ fit_jags <- function(arms, method, prior, warm_up, iterations, thin = 1) {
   risk <- (arms$events + 0.5) / (arms$participants + 1)
   is_contrast <- startsWith(method, "csm")
   if (is_contrast) {
-    data$effect_sd <- 15 * max(tapply(qlogis(risk), arms$study, function(x) diff(range(x))))
+    data$effect_sd <- 15 * max(1, tapply(qlogis(risk), arms$study, function(x) diff(range(x))))
     tau <- if (method == "csm1") "tau ~ dunif(0, 10)" else sprintf("tau ~ dlnorm(%f, %f)", prior[1] / 2, 4 / prior[2]^2)
     text <- sub("^  TAU", tau, readLines("benchmarks/r/contrast_synthesis.jags"))
     start <- list(baseline = qlogis(risk[data$first]), tau = 0.5)

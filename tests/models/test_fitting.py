@@ -53,10 +53,10 @@ def test_a_fit_that_runs_out_of_budget_says_what_fell_short(network, monkeypatch
 
 
 def test_a_fault_becomes_a_failed_record(network_of):
-    arms = pd.DataFrame([(1, "a", 10, 100), (1, "b", 10, 100)], columns=COLUMNS)
-    record = run_fit(FitJob(network_of(arms), "csm1"))
+    apart = [(1, "a", 10, 100), (1, "b", 12, 100), (2, "c", 10, 100), (2, "d", 12, 100)]
+    record = run_fit(FitJob(network_of(pd.DataFrame(apart, columns=COLUMNS)), "csm3"))
     assert record["status"] == "failed"
-    assert "no width" in record["message"]
+    assert "LinAlgError" in record["message"]
 
 
 def test_the_seed_decides_the_numbers(network):
