@@ -23,7 +23,7 @@ def _run_unless_current(home: Home) -> dg.RunRequest | dg.SkipReason:
     with suppress(Refusal):
         if is_current(home, settings):
             return dg.SkipReason("The warehouse is up to date.")
-    return dg.RunRequest(run_config={"ops": {"settings": {"config": vars(settings)}}})
+    return dg.RunRequest(run_config={"ops": {"settings": {"config": {"as_last_run": True}}}})
 
 
 def _glance(home: Home) -> str:

@@ -44,7 +44,9 @@ def _table_node(name: str, step: str, reads: tuple[str, ...] = (), code: str = "
 def study_nodes() -> dict[str, Node]:
     """All but the user's own views and the publishing."""
     relations = catalogue()
-    readers = _code("warehouse/loading.py", "warehouse/labels.py", "warehouse/readers/*", "warehouse/sources/*")
+    readers = _code(
+        "warehouse/loading.py", "warehouse/labels.py", "warehouse/readers/*", "warehouse/sources/*", "models/network.py"
+    )
     drawing = _code("assets/charts/*")
     test = _code("models/inconsistency.py", "models/contrasts.py", "models/network.py")
     regression = _code("models/multilevel*", "assets/report/multilevel.py")

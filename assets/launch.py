@@ -2,11 +2,11 @@
 
 import dagster as dg
 import yaml
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DatabaseError
 
+from nmaw.assets.dagster_home import dagster_home
 from nmaw.assets.event_log import PooledEventLog
 from nmaw.assets.pipeline import definitions_for
-from nmaw.assets.ui import dagster_home
 from nmaw.warehouse.analyses import Execution
 from nmaw.warehouse.home import Home
 from nmaw.warehouse.settings import RunSettings
@@ -35,5 +35,8 @@ def run_study(home: Home, settings: RunSettings, execution: Execution) -> None:
             definitions_for(home).resolve_job_def("study").execute_in_process(config, instance=instance)
     except dg.DagsterExecutionInterruptedError as error:
         raise KeyboardInterrupt from error
-    except OperationalError as error:
+    except dg.DagsterUserCodeExecutionError as error:
+        # Dagster wraps what goes wrong as the workspace opens, such as a full disk.
+        raise error.user_exception from None
+    except DatabaseError as error:
         raise OSError(f"Dagster's history in {home.dagster}: {error.orig}") from error

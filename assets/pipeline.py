@@ -38,13 +38,13 @@ def _assets(step: str, stretch: int, specs: dict[str, dg.AssetSpec]) -> dg.Asset
     ) -> Iterator[dg.MaterializeResult]:
         names = [name for name, spec in specs.items() if spec.key in context.selected_asset_keys]
         ledger = workspace.ledger
-        if missing := ledger.missing({read for name in names for read in ledger.recipes[name].reads} - specs.keys()):
+        if missing := ledger.missing({read for name in names for read in ledger.recipes[name].reads} - set(names)):
             raise Refusal(f"These assets must be made first: {', '.join(sorted(missing))}. Use Materialize all.")
         # Should the step stop halfway, nothing that it touched counts as made.
         ledger.forget(names)
         with workspace.connect() as db:
             for made in STEPS[step](Task(workspace, db, names, dict(context.op_execution_context.op_config or {}))):
-                version = dg.DataVersion(ledger.record(made.name, made.content))
+                version = dg.DataVersion(ledger.record(made.name, made.content, made.subset))
                 workspace.made.add(made.name)
                 yield dg.MaterializeResult(asset_key=asset_key(made.name), metadata=made.metadata, data_version=version)
         ledger.save()

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import dagster as dg
 
 from nmaw.assets.workspace import Workspace
+from nmaw.models.methods import METHODS
 from nmaw.warehouse import checks, freshness
-from nmaw.warehouse.errors import Refusal
+from nmaw.warehouse.errors import Refusal, some_of
 from nmaw.warehouse.publishing import publish
 from nmaw.warehouse.settings import RunSettings
 
@@ -24,11 +25,13 @@ def publishing_asset(spec: dg.AssetSpec, required: list[str]) -> dg.AssetsDefini
         ],
     )
     def warehouse(workspace: dg.ResourceParam[Workspace]) -> Iterator[dg.AssetCheckResult | dg.MaterializeResult]:
-        home, subset = workspace.home, workspace.execution.networks
+        home = workspace.home
         if stale := workspace.ledger.stale(required):
-            raise Refusal(f"These assets are out of date: {_some(stale)}. Use Materialize all. {UNCHANGED}")
+            raise Refusal(f"These assets are out of date: {some_of(stale)}. Use Materialize all. {UNCHANGED}")
+        # The fits may be those of an earlier run, so the ledger says which networks they were for.
+        subsets = [set(subset) for method in METHODS if (subset := workspace.ledger.subset(method))]
         with workspace.connect() as db:
-            faults = checks.find_faults(db, subset)
+            faults = checks.find_faults(db, set.intersection(*subsets) if subsets else None)
             settings = RunSettings(
                 *db.execute("select ess, seed, inconsistency_threshold from run_settings").fetchall()[0]
             )
@@ -36,11 +39,11 @@ def publishing_asset(spec: dg.AssetSpec, required: list[str]) -> dg.AssetsDefini
         for name, found in faults.items():
             yield dg.AssetCheckResult(check_name=name, passed=not found, metadata={"faults": found})
         if failed := [
-            f"  {name}: {_some(found)}. {checks.DESCRIPTIONS[name]}" for name, found in faults.items() if found
+            f"  {name}: {some_of(found)}. {checks.DESCRIPTIONS[name]}" for name, found in faults.items() if found
         ]:
             raise Refusal("\n".join([f"These checks failed. {UNCHANGED}", *failed]))
         publish(home, workspace.file, workspace.report, workspace.columns)
-        if not subset:
+        if not subsets:
             home.remember(settings=vars(settings))
             is_whole = workspace.made.issuperset(required) and not has_failed_fits
             # A file that changed during the run may have been read before or after the change.
@@ -50,7 +53,3 @@ def publishing_asset(spec: dg.AssetSpec, required: list[str]) -> dg.AssetsDefini
         yield dg.MaterializeResult(metadata={name: dg.MetadataValue.path(path) for name, path in paths.items()})
 
     return warehouse
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if names[5:] else "")

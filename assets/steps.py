@@ -1,8 +1,7 @@
 """What each step does. A step is given the names of the assets to make, and yields each one as it is made."""
 
-import base64
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -43,6 +42,9 @@ _FIT_SUMMARY = f"""
 
 
 class SettingsConfig(dg.Config):
+    as_last_run: bool = Field(
+        False, description="Take the settings of the last run that covered every network, in place of those here."
+    )
     ess: int = Field(RunSettings.ess, description=MEANINGS["ess"])
     seed: int = Field(RunSettings.seed, description=MEANINGS["seed"])
     inconsistency_threshold: float = Field(
@@ -71,6 +73,7 @@ class Made:
     name: str
     metadata: dict[str, Any] = field(default_factory=dict)
     content: object = None
+    subset: Collection[str] = ()
 
 
 def _table(task: Task, name: str, content: object = None) -> Made:
@@ -83,7 +86,9 @@ def _input_table(task: Task, name: str, rows: pa.Table) -> Made:
 
 
 def settings(task: Task) -> Iterator[Made]:
-    row = RunSettings(**task.config).row(task.workspace.home.source)
+    home, chosen = task.workspace.home, dict(task.config)
+    # Read now, under the lock: the run before this one may have ended after this one was asked for.
+    row = RunSettings(**(home.remembered["settings"] if chosen.pop("as_last_run") else chosen)).row(home.source)
     yield _input_table(task, "run_settings", pa.Table.from_pylist([row]))
 
 
@@ -110,13 +115,14 @@ def test_inconsistency(task: Task) -> Iterator[Made]:
 def fit(task: Task) -> Iterator[Made]:
     """The methods share one queue, so that no core idles at the end of each."""
     if methods := [name for name in task.names if name in METHODS]:
-        execution = task.workspace.execution = analyses.Execution(**task.config)
+        execution = analyses.Execution(**task.config)
         fresh = analyses.update_fits(task.db, FitStore(task.workspace.home.fits), methods, execution)
     for method in methods:
         [summary] = task.db.sql(_FIT_SUMMARY, params=[method]).to_arrow_table().to_pylist()
         content = summary.pop("content")
         summary["fitted_in_this_run"] = sum(fitted == method for _, fitted in fresh)
-        yield Made(method, {name: value for name, value in summary.items() if value is not None}, content or [])
+        known = {name: value for name, value in summary.items() if value is not None}
+        yield Made(method, known, content or [], execution.networks)
     if "fit_records" in task.names:
         yield _table(task, "fit_records")
 
@@ -130,15 +136,14 @@ def fit_multilevel(task: Task) -> Iterator[Made]:
 
 
 def record_run(task: Task) -> Iterator[Made]:
-    history.record_run(task.db, task.workspace.home.history)
+    history.record_run(task.db, task.workspace.home)
     yield _table(task, "run_history")
 
 
 def draw(task: Task) -> Iterator[Made]:
     log.info("Drawing the charts.")
-    for name, png in previews((name, save_chart(name, task.db, task.workspace.report)) for name in task.names):
-        image = base64.b64encode(png).decode()
-        yield Made(name, {"preview": dg.MetadataValue.md(f"![{name}](data:image/png;base64,{image})")})
+    for name, preview in previews((name, save_chart(name, task.db, task.workspace.report)) for name in task.names):
+        yield Made(name, {"preview": dg.MetadataValue.md(preview)})
 
 
 def write_report(task: Task) -> Iterator[Made]:

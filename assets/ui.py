@@ -7,9 +7,8 @@ import socket
 import subprocess
 import sys
 import time
-from importlib.resources import files
-from pathlib import Path
 
+from nmaw.assets.dagster_home import dagster_home
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.home import Home
 from nmaw.warehouse.workers import ONE_THREAD
@@ -18,15 +17,6 @@ HOST = "127.0.0.1"
 # dagster.yaml says so too, but Dagster reads its path as a glob, and misses it under a folder named like "[2027]".
 NO_TELEMETRY = {"DAGSTER_DISABLE_TELEMETRY": "1"}
 log = logging.getLogger(__name__)
-
-
-def dagster_home(home: Home) -> Path:
-    """The folder for DAGSTER_HOME. Its dagster.yaml starts as ours, and is then the user's to edit."""
-    home.create()
-    settings = home.dagster / "dagster.yaml"
-    if not settings.exists() or not settings.stat().st_size:
-        settings.write_bytes(files("nmaw.assets").joinpath(settings.name).read_bytes())
-    return home.dagster
 
 
 def serve(home: Home, port: int) -> None:

@@ -1,14 +1,16 @@
 """What the steps of one run share: the home's working files, held under its lock."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import dagster as dg
 from duckdb import DuckDBPyConnection
 
 from nmaw.warehouse import database
-from nmaw.warehouse.analyses import Execution
 from nmaw.warehouse.columns import Columns
 from nmaw.warehouse.home import Home
 from nmaw.warehouse.ledger import Ledger, Recipe
@@ -24,13 +26,27 @@ class Workspace:
         self.columns = Columns(catalogue())
         self.made: set[str] = set()
         self.inputs: str | None = None  # Their digest, taken before this run read them.
-        self.execution = Execution()
         self.report.mkdir(exist_ok=True)
+        if not database.is_whole(self.file):
+            self._start_again()
         with self.connect() as db:
             # The SQL files may have changed since the last run.
             database.drop_unknown(db, keep=recipes.keys() - catalogue().keys())
             if database.drop_outdated(db):
                 self.ledger.forget(recipes)
+
+    def _start_again(self) -> None:
+        """From the published copy if that is whole, since it knows which fits a run on a subset must keep."""
+        self.ledger.forget(self.ledger.recipes)
+        self._discard_file()
+        if self.home.warehouse.exists():
+            shutil.copyfile(self.home.warehouse, self.file)
+            if not database.is_whole(self.file):
+                self._discard_file()
+
+    def _discard_file(self) -> None:
+        for path in (self.file, Path(f"{self.file}.wal")):
+            path.unlink(missing_ok=True)
 
     def connect(self) -> DuckDBPyConnection:
         return database.connect(self.file)
@@ -50,9 +66,15 @@ class Workspace:
         }
 
 
+@cache
 def asset_key(name: str) -> dg.AssetKey:
-    """Dagster's names are ASCII; a user's file name need not be."""
-    return dg.AssetKey(name.encode("ascii", "backslashreplace").decode().replace("\\", "_"))
+    """A user's file may have any name. Dagster takes only ASCII, and reserves some words in lower case."""
+    plain = name.encode("ascii", "backslashreplace").decode().replace("\\", "_")
+    try:
+        dg.GraphDefinition(plain)
+    except dg.DagsterInvalidDefinitionError:
+        return dg.AssetKey(plain.upper())
+    return dg.AssetKey(plain)
 
 
 @contextmanager
@@ -61,7 +83,12 @@ def open_workspace(context: dg.InitResourceContext, home: Home, recipes: dict[st
         # A run that was killed left its id behind, and would show as running for ever.
         holder = home.work / "run_id"
         instance = context.instance
-        if instance and holder.exists() and (run := instance.get_run_by_id(holder.read_text())) and not run.is_finished:
+        if (
+            instance
+            and holder.exists()
+            and (run := instance.get_run_by_id(holder.read_text(errors="replace")))
+            and not run.is_finished
+        ):
             instance.report_run_failed(run, "The run's process was killed.")
         holder.write_text(context.run.run_id if context.run else "")
         try:

@@ -18,12 +18,15 @@ from nmaw.assets.report.multilevel import fit_multilevel
 TOLERANCE = 1e-3
 COMPARISON = """
 with ours as (
-    select metric, factor, estimate, se, case term
-        when 'intercept' then '(Intercept)' when 'factor' then 'x'
-        when 'method' then 'method' || method else 'method' || method || ':x' end as name
-    from multilevel_effects
+    select metric, factor, coalesce(models.method, 'all') as model, estimate, se, case
+        when term = 'intercept' or (term = 'method' and model <> 'all') then '(Intercept)'
+        when term = 'factor' or model <> 'all' then 'x'
+        when term = 'method' then 'method' || effects.method else 'method' || effects.method || ':x' end as name
+    from multilevel_effects as effects
+    join multilevel_models as models using (metric, factor)
+    where coalesce(models.method = effects.method, true)
     union all
-    select metric, factor, unnest([network_variance, unit_variance, residual_variance]), null,
+    select metric, factor, coalesce(method, 'all'), unnest([network_variance, unit_variance, residual_variance]), null,
         unnest(['network_id', 'network_id:unit', 'Residual'])
     from multilevel_models
 )
@@ -34,7 +37,7 @@ select
     max(abs(ours.se / lme4.se - 1)) as standard_errors_relative,
     max(abs(ours.estimate / lme4.estimate - 1)) filter (lme4.se is null) as variances_relative
 from (from ours where estimate is not null) as ours
-full join read_csv(?) as lme4 using (metric, factor, name)
+full join read_csv(?) as lme4 using (metric, factor, model, name)
 """
 
 

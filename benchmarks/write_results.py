@@ -9,6 +9,7 @@ from nmaw.assets.charts.datasets import Dataset
 from nmaw.assets.charts.saving import draft_notice, export_chart
 from nmaw.assets.report.rendering import templates
 from nmaw.assets.report.site import STUDY_VIEWS
+from nmaw.warehouse.output import Output
 
 HERE = Path(__file__).parent
 DOCS = HERE.parent / "docs"
@@ -22,7 +23,7 @@ def main(warehouse: Path) -> None:
     views = {view: Dataset.read(db, view).rows() for view in (*STUDY_VIEWS, "run_settings")}
     template = templates().from_string((HERE / "results.md.jinja").read_text(encoding="utf-8"))
     (DOCS / "results.md").write_text(template.render(views) + "\n", encoding="utf-8")
-    export_chart(db, "decision_chart", DOCS / "decisions.svg")
+    export_chart(db, "decision_chart", DOCS / "decisions.svg", output=Output(replace=True))
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ METHODS = {
     "asm1": "Arm synthesis, one variance",
     "asm2": "Arm synthesis, a variance for each treatment",
 }
+ARM_METHODS = [method for method in METHODS if method.startswith("asm")]
 DEFAULT_ESS = 4000
 DEFAULT_SEED = 2017
 ESS_RANGE = range(100, 50_001)

@@ -33,7 +33,8 @@ class MultilevelFit:
     estimate: Floats
     se: Floats
     robust_se: Floats
-    network_variance: float
+    mcse: Floats
+    network_variance: float | None
     unit_variance: float | None
     residual_variance: float
     n_networks: int
@@ -49,10 +50,11 @@ class MultilevelFit:
         return stats.t.ppf(0.975, self.n_networks - 1) * self.robust_se
 
 
-def fit_nested_intercepts(response: Floats, design: Floats, network: Codes, unit: Codes) -> MultilevelFit:
+def fit_nested_intercepts(response: Floats, design: Floats, network: Codes, unit: Codes, mcse: Floats) -> MultilevelFit:
     """Fit `response ~ design + (1 | network) + (1 | unit)`. Codes count from 0 without gaps; a unit is in one network.
 
-    Where every network is one unit, the two intercepts are the same thing and only the network's is fitted.
+    An intercept that cannot be told from the level above it, or from the residual, is left out. With one row for each
+    network, that leaves a plain regression. `mcse` holds the responses' independent Monte Carlo errors.
     """
     groups = _Groups(np.column_stack([design, response]), network, unit)
     n_networks, n_units = groups.units_of_networks.shape
@@ -60,22 +62,27 @@ def fit_nested_intercepts(response: Floats, design: Floats, network: Codes, unit
         raise NotEstimable("it needs at least two networks")
     if np.linalg.matrix_rank(design) < design.shape[1]:
         raise NotEstimable("its terms cannot be told apart in these networks")
-    slopes = np.linalg.lstsq(groups.within[:-1, :-1], groups.within[:-1, -1], rcond=ROUNDING)[0]
-    if groups.within[-1, -1] - slopes @ groups.within[:-1, -1] <= ROUNDING * (response @ response):
+    has_networks, has_units = n_networks < len(response), n_networks < n_units < len(response)
+    # What the finest intercept leaves, and then the design.
+    left = groups.columns - _group_means(groups.columns, unit if has_units else network) * has_networks
+    squares = left.T @ left
+    slopes = np.linalg.lstsq(squares[:-1, :-1], squares[:-1, -1], rcond=ROUNDING)[0]
+    if squares[-1, -1] - slopes @ squares[:-1, -1] <= ROUNDING * (response @ response):
         raise NotEstimable("the responses leave no residual variation")
 
     # One search inside another needs no gradient, and so no guess at the variances' sizes.
-    has_units = n_units > n_networks
     unit_ratio = _least(lambda ratio: _least(groups.deviance(ratio))[0])[1] if has_units else 0.0
-    network_ratio = _least(groups.deviance(unit_ratio))[1]
+    network_ratio = _least(groups.deviance(unit_ratio))[1] if has_networks else 0.0
     whitened = groups.whiten(network_ratio, unit_ratio)
     least_squares = OLS(whitened[:, -1], whitened[:, :-1], hasconst=False).fit()
     sandwich = cov_cluster(least_squares, network, use_correction=False) * n_networks / (n_networks - 1)
+    influence = groups.solve(network_ratio, unit_ratio)[:, :-1] @ least_squares.normalized_cov_params
     return MultilevelFit(
         estimate=least_squares.params,
         se=least_squares.bse,
         robust_se=np.sqrt(np.diag(sandwich).clip(min=0)),
-        network_variance=float(network_ratio * least_squares.scale),
+        mcse=np.sqrt(mcse**2 @ influence**2),
+        network_variance=float(network_ratio * least_squares.scale) if has_networks else None,
         unit_variance=float(unit_ratio * least_squares.scale) if has_units else None,
         residual_variance=float(least_squares.scale),
         n_networks=n_networks,
@@ -127,11 +134,23 @@ class _Groups:
             - (1 - network_kept) * unit_kept * network_means[self.network]
         )
 
+    def solve(self, network_ratio: float, unit_ratio: float) -> Floats:
+        """The columns times the inverse of the covariance."""
+        weights, totals, network_means = self._weighted(unit_ratio)
+        of_network = network_means * (1 - 1 / (1 + network_ratio * totals[:, None]))
+        means = self.means[self.unit]
+        return self.columns - means + (weights / self.sizes)[self.unit, None] * (means - of_network[self.network])
+
     def _weighted(self, unit_ratio: float) -> tuple[Floats, Floats, Floats]:
         """The precision of each unit's mean, their total in each network, and each network's weighted mean."""
         weights = self.sizes / (1 + unit_ratio * self.sizes)
         totals = self.units_of_networks @ weights
         return weights, totals, self.units_of_networks @ (weights[:, None] * self.means) / totals[:, None]
+
+
+def _group_means(columns: Floats, codes: Codes) -> Floats:
+    """For each row, the means of its group."""
+    return (_membership(codes) @ columns / np.bincount(codes)[:, None])[codes]
 
 
 def _membership(codes: Codes) -> sparse.csr_array:

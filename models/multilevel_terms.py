@@ -22,8 +22,9 @@ class MethodModel:
 
 
 def compare_methods(responses: pd.DataFrame, factor: pd.Series | None = None) -> MethodModel:
-    """Model `response` by `method`, in rows that also have `network_id` and `unit`; `factor` is indexed by network.
+    """Model `response` by `method`, in rows that also have `network_id`, `unit` and `mcse`.
 
+    `factor` is indexed by network.
     Where the reference method has responses, a method's term is its difference from it; otherwise it is its mean.
     """
     # With fewer networks than this a method's terms fit them exactly, and their robust errors would be zero.
@@ -49,10 +50,24 @@ def compare_methods(responses: pd.DataFrame, factor: pd.Series | None = None) ->
         centred = (values - values.mean())[network]
         slope_of = {"method": "interaction", "intercept": "factor"}
         columns |= {(method, slope_of[term]): column * centred for (method, term), column in columns.items()}
-    fit = fit_nested_intercepts(responses["response"].to_numpy(), np.column_stack([*columns.values()]), network, unit)
+    design = np.column_stack([*columns.values()])
+    fit = fit_nested_intercepts(responses["response"].to_numpy(), design, network, unit, responses["mcse"].to_numpy())
     return MethodModel(list(columns), fit, n_units=int(unit.max()) + 1, n_responses=len(responses))
 
 
 def network_means(responses: pd.DataFrame) -> pd.DataFrame:
     """Each network as one unit, its mean by method: modelling these gives every network the same weight."""
-    return responses.groupby(["network_id", "method"])["response"].mean().reset_index().assign(unit=0)
+    groups = responses.assign(mcse=responses["mcse"] ** 2).groupby(["network_id", "method"])
+    means = {"response": groups["response"].mean(), "mcse": np.sqrt(groups["mcse"].mean() / groups.size())}
+    return pd.DataFrame(means).reset_index().assign(unit=0)
+
+
+def by_model(responses: pd.DataFrame) -> list[tuple[str | None, pd.DataFrame]]:
+    """The rows of each model of one metric, with the method that it is of.
+
+    Values of all the methods share a model. Differences from the reference get one each: a shared intercept would
+    move a method's mean by what the others do, and could take an absolute difference below zero.
+    """
+    if responses.empty or (responses["method"] == REFERENCE).any():
+        return [(None, responses)]
+    return [(method, rows) for method in METHODS if len(rows := responses[responses["method"] == method])]

@@ -1,6 +1,7 @@
 """A network's cleaned arms, in an order that the rows and study labels of its file do not affect."""
 
 import hashlib
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,10 +15,14 @@ Floats = NDArray[np.floating]
 Indices = NDArray[np.int64]
 
 
-def coding_order(treatment_id: str) -> tuple[bool, int, str]:
-    """Numbers by value, then text."""
-    is_number = treatment_id.isdecimal()
-    return not is_number, int(treatment_id) if is_number else 0, treatment_id
+def is_number(treatment_id: str) -> bool:
+    """In plain digits: INF, NaN and 5E1 are names."""
+    return re.fullmatch(r"[+-]?\d*\.?\d+", treatment_id) is not None
+
+
+def coding_order(treatment_id: str) -> tuple[float, str]:
+    """Numbers by value, then text. SQL has the same order from the table `treatment_codes`."""
+    return float(treatment_id) if is_number(treatment_id) else np.inf, treatment_id
 
 
 @dataclass(frozen=True, eq=False)

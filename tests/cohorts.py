@@ -1,7 +1,9 @@
 """Warehouses for testing what is made from fits. csm3 is real; the Bayesian fits are csm3's, disturbed, for speed."""
 
 import csv
+import html
 import math
+import re
 from functools import cache
 from pathlib import Path
 
@@ -15,6 +17,7 @@ from nmaw.models.fitting import run_fit
 from nmaw.models.methods import METHODS, Settings
 from nmaw.warehouse import analyses, database, loading
 
+INPUTS = Path(__file__).with_name("inputs")
 NO_NETWORKS = Path(__file__).with_name("no such folder")
 HOSTILE_NAMES = [
     "<script>",
@@ -36,16 +39,16 @@ def stand_in(job, csm3):
         se = pair["se"] * rng.lognormal(0.2 if is_arm else 0.05, 0.05)
         interval = {"ci_low": log_or - 1.96 * se, "ci_high": log_or + 1.96 * se}
         estimates.append(pair | interval | {"log_or": log_or, "se": se, "log_or_mcse": se / 50, "se_mcse": se / 90})
-    risk = {"risk": 0.3, "risk_low": 0.2, "risk_high": 0.45, "is_single_arm": False} if is_arm else {}
+    risk = {"risk": 0.3, "risk_low": 0.2, "risk_high": 0.45}
     treatments = [
         each
-        | risk
+        | (risk | {"is_single_arm": bool(n_arms == 1)} if is_arm else {})
         | {"sucra_if_beneficial": 0.7 * each["sucra_if_beneficial"] + rng.uniform(0, 0.3), "sucra_mcse": 0.004}
-        for each in csm3["treatments"]
+        for each, n_arms in zip(csm3["treatments"], np.bincount(job.network.treatment), strict=True)
     ]
     tau2 = (csm3["tau2"] + 0.02) * rng.lognormal(0, 0.3)
     spread = {"parameter": "sigma" if is_arm else "tau", "treatment_id": ids[0] if job.method == "asm2" else None}
-    summary = {"median": math.sqrt(tau2), "ci_low": 0.01, "ci_high": 2.0, "ess": 900.0, "rhat": 1.002}
+    summary = {"median": math.sqrt(tau2), "ci_low": 0.01, "ci_high": 2.0, "ess": 900.0, "rhat": 1.002, "mcse": 0.005}
     pair = {"parameter": "log_or", "baseline_id": ids[0], "treatment_id": ids[1]}
     return job.record(
         {"status": "converged", "tau2": None if is_arm else tau2, "estimates": estimates, "treatments": treatments}
@@ -108,6 +111,16 @@ def write_networks(folder, networks):
     labels = [(network_id, "direction", "beneficial") for network_id in networks]
     write_csv(folder / "labels.csv", [("network_id", "field", "value"), *labels])
     return folder
+
+
+def add_arms(file, *arms):
+    with file.open("a", newline="", encoding="utf-8") as opened:
+        csv.writer(opened).writerows(arms)
+
+
+def prose(page):
+    markup = re.sub(r"<script.*?</script>", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", markup)).split())
 
 
 def write_csv(path, rows):

@@ -7,8 +7,11 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 
+import dagster as dg
 import psutil
 
+from nmaw.assets.launch import open_instance
+from nmaw.assets.pipeline import definitions_for
 from nmaw.warehouse.files import digest_files
 from nmaw.warehouse.freshness import files_under
 from nmaw.warehouse.reading import open_warehouse
@@ -30,6 +33,16 @@ SMALL_NETWORK = """study,treatment,events,participants
 def query(home, sql):
     with open_warehouse(home) as db:
         return db.execute(sql).fetchall()
+
+
+def materialize(home, *names, **configs):
+    job = definitions_for(home).resolve_job_def("study")
+    config = {
+        "ops": {step: {"config": values} for step, values in configs.items()},
+        "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
+    }
+    with open_instance(home) as instance:
+        return job.execute_in_process(config, instance=instance, asset_selection=list(map(dg.AssetKey, names)))
 
 
 def published(home):

@@ -187,9 +187,7 @@ def _summary(db: DuckDBPyConnection, network_id: str) -> list[str]:
     ).fetchall()
     treatments = [
         code if name == code else f"{code} = {name}"
-        for code, name in db.sql(
-            "select treatment_id, name from treatments order by try_cast(treatment_id as double), treatment_id"
-        ).fetchall()
+        for code, name in db.sql("select treatment_id, name from treatments order by place").fetchall()
     ]
     notes = [line for kind, lines in _notes(db, network_id).items() if kind != "direction_unknown" for line in lines]
     return [

@@ -36,6 +36,10 @@ class Execution:
     workers: int | None = None
     scheduler: str | None = None
 
+    def __post_init__(self) -> None:
+        if self.workers is not None and self.workers < 1:
+            raise Refusal(f"workers is {self.workers}: give a whole number, 1 or more, or leave it out.")
+
 
 def connected_networks(db: DuckDBPyConnection) -> dict[str, Network]:
     rows = db.execute(

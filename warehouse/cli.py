@@ -64,7 +64,8 @@ def _parser() -> argparse.ArgumentParser:
 
     _add_arguments(command("add", "Check a network's file and store it in the home."))
     command("remove", "Take a network out of the study.").add_argument("id", metavar="ID")
-    _export_arguments(command("export", "Write the results, or one network's cleaned arms, to files."))
+    export = command("export", "Write the results, or one network's cleaned arms, to files.")
+    _export_arguments(export)
 
     figure = command("figure", "Save one of the report's figures, or its data.")
     figure.add_argument("name", metavar="NAME", help="The figure's name, as the report gives it.")
@@ -72,6 +73,9 @@ def _parser() -> argparse.ArgumentParser:
     figure.add_argument("--network", metavar="ID", help="The network, for a figure on a network's page.")
     figure.add_argument("--shade", metavar="FACTOR", help="The factor to shade by.")
     figure.add_argument("--against", metavar="TREATMENT", help="Show only the comparisons against this treatment.")
+
+    for writer in (sql, export, figure):
+        writer.add_argument("--replace", action="store_true", help="Replace files that nmaw did not write, too.")
 
     ui = command("ui", "Serve the Dagster UI on loopback, and run the study when files change.")
     ui.add_argument("--port", type=_positive, default=3000, help="Default: 3000.")

@@ -10,7 +10,9 @@ import duckdb
 
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.home import Home
-from nmaw.warehouse.querying import prompt, run_query
+from nmaw.warehouse.output import Output
+from nmaw.warehouse.query_guard import restrict
+from nmaw.warehouse.querying import prompt, run_query, shown_as
 from nmaw.warehouse.reading import DRAFT, is_draft, open_warehouse
 from nmaw.warehouse.settings import RunSettings
 from nmaw.warehouse.status import status_lines
@@ -53,14 +55,16 @@ def status(home: Home, _: Namespace) -> None:
 
 
 def sql(home: Home, arguments: Namespace) -> None:
-    output = arguments.parquet or arguments.output
+    form = arguments.parquet or arguments.output
+    show = shown_as(form, Output(home, arguments.replace))
     with open_warehouse(home) as db:
+        restrict(db)
         if is_draft(db):
-            print(DRAFT, file=sys.stdout if output == "table" else sys.stderr)
+            print(DRAFT, file=sys.stdout if form == "table" else sys.stderr)
         if arguments.query is None:
-            prompt(db, output)
+            prompt(db, home, show)
         else:
-            run_query(db, arguments.query, output)
+            run_query(db, home, arguments.query, show)
 
 
 def add(home: Home, arguments: Namespace) -> None:
@@ -93,11 +97,12 @@ def remove(home: Home, arguments: Namespace) -> None:
 def export(home: Home, arguments: Namespace) -> None:
     from nmaw.warehouse.export import export_network, export_results
 
+    output = Output(home, arguments.replace)
     with open_warehouse(home) as db:
         if arguments.network is not None:
-            written = [export_network(db, arguments.network, arguments.layout, arguments.out)]
+            written = [export_network(db, arguments.network, arguments.layout, arguments.out, output)]
         else:
-            written = export_results(db, arguments.out, arguments.format or "csv")
+            written = export_results(db, arguments.out, arguments.format or "csv", output)
             if is_draft(db):
                 print(DRAFT)
     print(f"Wrote {len(written)} files in {arguments.out}." if written[1:] else f"Wrote {written[0]}.")
@@ -108,7 +113,8 @@ def figure(home: Home, arguments: Namespace) -> None:
 
     with open_warehouse(home) as db:
         db.execute("set search_path = 'main,internal'")
-        export_chart(db, arguments.name, arguments.file, arguments.network, arguments.shade, arguments.against)
+        choices = arguments.network, arguments.shade, arguments.against
+        export_chart(db, arguments.name, arguments.file, *choices, Output(home, arguments.replace))
     print(f"Wrote {arguments.file}.")
 
 

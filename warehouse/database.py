@@ -23,6 +23,19 @@ def connect(path: Path | None = None) -> DuckDBPyConnection:
     return db
 
 
+def is_whole(path: Path) -> bool:
+    """Whether the file opens, and all its tables can be read."""
+    if not path.exists():
+        return False
+    try:
+        with connect(path) as db:
+            for schema, name in db.execute("select schema_name, table_name from duckdb_tables()").fetchall():
+                db.execute(f'select min(hash(*columns(*))) from {schema}."{name}"').fetchall()
+    except duckdb.Error:
+        return False
+    return True
+
+
 def build(db: DuckDBPyConnection, names: Iterable[str] | None = None) -> None:
     """Create the named relations (all by default) and those they read. Declared tables keep their rows."""
     relations = catalogue()

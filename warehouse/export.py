@@ -13,25 +13,20 @@ import duckdb
 from duckdb import DuckDBPyConnection
 from sqlglot import exp
 
+from nmaw.models.network import coding_order
 from nmaw.warehouse.errors import Refusal
-from nmaw.warehouse.files import staged
+from nmaw.warehouse.output import CAREFUL, Output
 from nmaw.warehouse.spreadsheets import csv_text
 
 FORMATS = ("parquet", "csv", "xlsx")
 _SHEET_ROWS = 1_048_575
 
-# `code` numbers the treatments as the estimates order them: by number, else as text.
 _ARMS = """
-with coded as (
-    select treatment_id, name, row_number() over (order by try_cast(treatment_id as double), treatment_id) as code
-    from treatments
-    where network_id = $network_id
-),
-named as (
+with named as (
     select
-        study_id, treatment_id, name, code, events, participants,
+        study_id, treatment_id, name, list_position($coded, treatment_id) as code, events, participants,
         dense_rank() over (order by try_cast(study_id as double), study_id) as study
-    from arms inner join coded using (treatment_id)
+    from arms inner join treatments using (network_id, treatment_id)
     where network_id = $network_id
 )
 """
@@ -58,35 +53,37 @@ LAYOUTS = {
 }
 
 
-def export_network(db: DuckDBPyConnection, network_id: str, layout: str, out: Path) -> Path:
+def export_network(db: DuckDBPyConnection, network_id: str, layout: str, out: Path, output: Output = CAREFUL) -> Path:
     """Write the cleaned arms as CSV, to `out` or, if that is a folder, into it."""
     reasons = dict(db.execute("select network_id, reason from eligibility").fetchall())
     if network_id not in reasons:
         guess = "".join(f" Did you mean {close}?" for close in get_close_matches(network_id, reasons, n=1))
         raise Refusal(f'There is no network "{network_id}".{guess} The view networks lists the ids.')
-    header, *rows = _rows(db.execute(_ARMS + LAYOUTS[layout], {"network_id": network_id}))
-    if not rows:
+    ids = db.execute("select treatment_id from treatments where network_id = ?", [network_id]).fetchall()
+    if not ids:
         raise Refusal(
             f"Network {network_id} has no cleaned arms ({reasons[network_id]}). The view data_notes says why."
         )
+    coded = sorted((treatment_id for (treatment_id,) in ids), key=coding_order)
+    rows = _rows(db.execute(_ARMS + LAYOUTS[layout], {"network_id": network_id, "coded": coded}))
     path = out / f"{_file_stem(network_id)}-{layout}.csv" if _is_folder(out) else out
-    with _writing(path) as new:
-        new.write_text(csv_text([header, *rows]), encoding="utf-8", newline="")
+    with output.writing(path) as new:
+        new.write_text(csv_text(rows), encoding="utf-8", newline="")
     return path
 
 
-def export_results(db: DuckDBPyConnection, out: Path, format: str) -> list[Path]:
+def export_results(db: DuckDBPyConnection, out: Path, format: str, output: Output = CAREFUL) -> list[Path]:
     """Write every published relation: a file each in the folder `out`, or a sheet each in one workbook."""
     relations = _published(db)
     if format == "xlsx":
         path = out / "results.xlsx" if _is_folder(out) else out
-        with _writing(path) as new:
+        with _writing(path, output) as new:
             _write_workbook(db, relations, new)
         return [path]
-    paths = []
-    for name in relations:
-        paths.append(out / f"{_file_stem(name)}.{format}")
-        with _writing(paths[-1]) as new:
+    paths = [out / f"{_file_stem(name)}.{format}" for name in relations]
+    output.check(paths)
+    for name, path in zip(relations, paths, strict=True):
+        with _writing(path, output) as new:
             if format == "parquet":
                 from pyarrow.parquet import write_table
 
@@ -134,13 +131,10 @@ def _flat_rows(db: DuckDBPyConnection, name: str) -> list[Sequence[Any]]:
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[Path]:
+def _writing(path: Path, output: Output) -> Iterator[Path]:
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with staged(path) as new:
+        with output.writing(path) as new:
             yield new
-    except OSError as error:
-        raise Refusal(f"{path} cannot be written ({error.strerror or error}). Choose another --out.") from error
     except duckdb.Error as error:
         raise Refusal(f"{path} was not written, because a query failed: {error}") from error
 

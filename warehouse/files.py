@@ -5,10 +5,12 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
+_CHECKSUM = "<checksum>"  # No asset, network or field can have this name.
 
 
 @contextmanager
@@ -25,6 +27,20 @@ def staged(path: Path) -> Iterator[Path]:
 def write_json(path: Path, content: object) -> None:
     with staged(path) as new:
         new.write_text(json.dumps(content), encoding="utf-8")
+
+
+def write_cached(path: Path, content: dict[str, Any]) -> None:
+    """JSON that can be made again, with a checksum of its name and content."""
+    write_json(path, content | {_CHECKSUM: digest(path.name, content)})
+
+
+def read_cached(path: Path) -> dict[str, Any]:
+    """What `write_cached` put in this file. Empty if the file is missing or holds anything else."""
+    with suppress(FileNotFoundError, ValueError):
+        content = json.loads(path.read_bytes())
+        if isinstance(content, dict) and content.pop(_CHECKSUM, None) == digest(path.name, content):
+            return content
+    return {}
 
 
 def replace_file(new: Path, target: Path) -> None:
@@ -50,10 +66,10 @@ def digest(*parts: object) -> str:
 
 def digest_files(paths: Iterable[Path]) -> str:
     """Of names and contents, so that neither a kept timestamp nor a copied home misleads it."""
-    return digest(*((path.parent.name, path.name, _content_hash(path)) for path in sorted(paths)))
+    return digest(*((path.parent.name, path.name, content_hash(path)) for path in sorted(paths)))
 
 
-def _content_hash(path: Path) -> str:
+def content_hash(path: Path) -> str:
     try:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,13 +1,13 @@
 """Whether a run would change anything. Judged by the contents of files, never by their dates."""
 
-import json
 from pathlib import Path
 
-from nmaw.warehouse.files import digest, digest_files, write_json
+from nmaw.warehouse.files import digest, digest_files, read_cached, write_cached
 from nmaw.warehouse.home import Home
 from nmaw.warehouse.loading import input_files
 from nmaw.warehouse.relations import SQL_DIR
 from nmaw.warehouse.settings import RunSettings
+from nmaw.warehouse.user_views import UserViews
 
 PACKAGE_DIR = SQL_DIR.parent
 CODE_DIRS = [PACKAGE_DIR / name for name in ("assets", "models", "sql", "warehouse")]
@@ -20,17 +20,19 @@ def files_under(*folders: Path) -> list[Path]:
 def inputs_digest(home: Home) -> str:
     """Of all that a run reads: the source, the user's files and the product itself."""
     networks = input_files(home.source, home.networks, home.downloads)
-    return digest(home.source, digest_files([*networks, *home.sql_files]), digest_files(files_under(*CODE_DIRS)))
+    read_by_views = {path for view in UserViews.read(home.sql_files, ()).relations.values() for path in view.files}
+    users = digest_files([*networks, *home.sql_files, *read_by_views])
+    return digest(home.source, users, digest_files(files_under(*CODE_DIRS)))
 
 
 def write_receipt(home: Home, settings: RunSettings, inputs: str) -> None:
     """Record that what is published is the whole result of these inputs."""
-    write_json(home.work / "receipt.json", _receipt(home, settings, inputs))
+    write_cached(home.work / "receipt.json", _receipt(home, settings, inputs))
 
 
 def is_current(home: Home, settings: RunSettings) -> bool:
-    path = home.work / "receipt.json"
-    return path.exists() and json.loads(path.read_bytes()) == _receipt(home, settings, inputs_digest(home))
+    receipt = read_cached(home.work / "receipt.json")
+    return bool(receipt) and receipt == _receipt(home, settings, inputs_digest(home))
 
 
 def _receipt(home: Home, settings: RunSettings, inputs: str) -> dict[str, object]:

@@ -42,6 +42,14 @@ class Home:
         return self.path / "warehouse.duckdb"
 
     @property
+    def warehouse_log(self) -> Path:
+        return self.path / "warehouse.duckdb.wal"
+
+    @property
+    def lock_file(self) -> Path:
+        return self.path / ".lock"
+
+    @property
     def report(self) -> Path:
         return self.path / "report"
 
@@ -101,6 +109,14 @@ class Home:
     def remember(self, **facts: object) -> None:
         write_json(self.marker, self.remembered | facts)
 
+    def protect(self, path: Path) -> None:
+        """Refuse a path for results if it is one of the home's own, lies in one, or holds the home."""
+        path = path.resolve()
+        files = (self.marker, self.warehouse, self.warehouse_log, self.history, self.lock_file, *self.sql_files)
+        folders = (self.report, self.networks, self.sql, self.fits, self.downloads, self.dagster, self.work)
+        if self.path.is_relative_to(path) or any(path.is_relative_to(own.resolve()) for own in (*files, *folders)):
+            raise Refusal(f"Writing to {path} could damage the home {self.path}. Write somewhere else.")
+
     def create(self) -> None:
         """Make whatever is missing. A folder that is not yet a home must hold nothing that a run would replace."""
         taken = [path.name for path in (self.warehouse, self.report, self.history, self.work) if path.exists()]
@@ -119,7 +135,7 @@ class Home:
     def lock(self) -> Iterator[None]:
         """One run at a time; another waits. The system frees the lock of a process that is killed."""
         self.create()
-        lock = FileLock(self.path / ".lock", is_singleton=True)
+        lock = FileLock(self.lock_file, is_singleton=True)
         try:
             lock.acquire(timeout=0)
         except Timeout:

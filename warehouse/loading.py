@@ -8,6 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from nmaw.models.network import coding_order, is_number
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.labels import CORRECTIONS, LABELS_FILE, Label, read_labels, reading_options
 from nmaw.warehouse.readers.arms import Note, Reading
@@ -17,7 +18,7 @@ from nmaw.warehouse.sources import nmadb
 from nmaw.warehouse.sources.catalogue import CATALOGUE_FILE, read_catalogue
 from nmaw.warehouse.sources.folders import EXAMPLES, by_network, files_in, is_reserved, printable
 
-RAW_TABLES = ("records", "raw_arms", "legends", "reading_notes", "labels")
+RAW_TABLES = ("records", "raw_arms", "treatment_codes", "legends", "reading_notes", "labels")
 USER_LABELS = f"networks/{LABELS_FILE}"
 
 
@@ -48,6 +49,11 @@ class Collection:
                 "participants": arm.participants,
             }
             for position, arm in enumerate(reading.arms, start=1)
+        ]
+        codes = sorted({arm.treatment for arm in reading.arms if arm.treatment}, key=coding_order)
+        self.rows["treatment_codes"] += [
+            {**key, "treatment_id": code, "place": place, "is_number": is_number(code)}
+            for place, code in enumerate(codes, start=1)
         ]
         self.rows["legends"] += [{**key, "treatment_id": code, "name": name} for code, name in reading.names.items()]
         for note in reading.notes:

@@ -31,9 +31,9 @@ def publish(home: Home, working_file: Path, working_report: Path, columns: Colum
         shutil.copyfile(working_file, warehouse)
         shutil.copytree(working_report, report, copy_function=shutil.copyfile)
         # Someone who opened the old file for writing may have left a log, which DuckDB would apply to the new one.
-        Path(f"{home.warehouse}.wal").unlink(missing_ok=True)
+        home.warehouse_log.unlink(missing_ok=True)
         replace_file(warehouse, home.warehouse)
-        replace_folder(report, home.report)
         replace_file(runs, home.history)
+        replace_folder(report, home.report)
     finally:
         shutil.rmtree(stage, ignore_errors=True)

@@ -1,8 +1,10 @@
 """`nmaw sql`: run read-only queries, and print or save their results."""
 
 import importlib
+import re
 import shutil
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,22 +12,37 @@ import duckdb
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from nmaw.warehouse.errors import Refusal
+from nmaw.warehouse.home import Home
+from nmaw.warehouse.output import Output
+from nmaw.warehouse.query_guard import check_statement
 from nmaw.warehouse.spreadsheets import csv_text
 
 ROWS_ON_SCREEN = 100
 GREETING = "End each query with a semicolon; Ctrl-D leaves. Try: show tables; or: from data_dictionary;"
+_STRING_OR_NON_FINITE = re.compile(r'"(?:[^"\\]|\\.)*"|(-?(?:Infinity|NaN))')
 
 
-def run_query(db: DuckDBPyConnection, query: str, output: str | Path) -> None:
-    """`output` is table, csv, json, or the path of a Parquet file."""
+Show = Callable[[DuckDBPyRelation], None]
+
+
+def shown_as(form: str | Path, output: Output) -> Show:
+    """`form` is table, csv, json, or the path of a Parquet file."""
+    if isinstance(form, str):
+        return {"table": _print_table, "csv": _print_csv, "json": _print_json}[form]
+
+    def write(result: DuckDBPyRelation) -> None:
+        with output.writing(form) as new:
+            result.write_parquet(str(new))
+
+    return write
+
+
+def run_query(db: DuckDBPyConnection, home: Home, query: str, show: Show) -> None:
     try:
-        result = db.sql(query)
-        if result is None:
-            return
-        if isinstance(output, Path):
-            result.write_parquet(str(output))
-        else:
-            {"table": _print_table, "csv": _print_csv, "json": _print_json}[output](result)
+        for statement in db.extract_statements(query):
+            check_statement(statement.query, home)
+        if (result := db.sql(query)) is not None:
+            show(result)
     except duckdb.InterruptException as error:
         raise KeyboardInterrupt from error
     except duckdb.Error as error:
@@ -33,7 +50,7 @@ def run_query(db: DuckDBPyConnection, query: str, output: str | Path) -> None:
         raise Refusal(str(error)) from error
 
 
-def prompt(db: DuckDBPyConnection, output: str | Path) -> None:
+def prompt(db: DuckDBPyConnection, home: Home, show: Show) -> None:
     """Read queries from the terminal. From a pipe, run the script that it holds."""
     if not sys.stdin.isatty():
         try:
@@ -41,14 +58,14 @@ def prompt(db: DuckDBPyConnection, output: str | Path) -> None:
         except duckdb.Error as error:
             raise Refusal(str(error)) from error
         for statement in statements:
-            run_query(db, statement.query, output)
+            run_query(db, home, statement.query, show)
         return
     importlib.import_module("readline")  # Gives input() line editing and history.
     print(GREETING, file=sys.stderr)
     with suppress(EOFError):
         while True:
             try:
-                run_query(db, _read_query(), output)
+                run_query(db, home, _read_query(), show)
             except Refusal as refusal:
                 print(refusal, file=sys.stderr)
             except KeyboardInterrupt:
@@ -81,4 +98,6 @@ def _print_csv(result: DuckDBPyRelation) -> None:
 
 def _print_json(result: DuckDBPyRelation) -> None:
     rows = result.set_alias("_row").project("to_json(_row)").fetchall()
-    print("[" + ",\n ".join(row for (row,) in rows) + "]")
+    text = "[" + ",\n ".join(row for (row,) in rows) + "]"
+    # JSON has no such numbers, and null would say that they are missing.
+    print(_STRING_OR_NON_FINITE.sub(lambda found: f'"{found[1]}"' if found[1] else found[0], text))

@@ -84,11 +84,14 @@ class Relation:
         return trees[0]
 
     @cached_property
+    def tables(self) -> list[exp.Table]:
+        """All that the body reads from, its own CTEs apart."""
+        return [table for table in self.tree.find_all(exp.Table) if not _is_cte(table)]
+
+    @cached_property
     def mentions(self) -> list[tuple[int, str]]:
         """Where the body names a relation or calls a function that may be a macro."""
-        tables = [
-            t.this for t in self.tree.find_all(exp.Table) if isinstance(t.this, exp.Identifier) and not _is_cte(t)
-        ]
+        tables = [table.this for table in self.tables if isinstance(table.this, exp.Identifier)]
         found = [
             (node.meta["start"], node.name.lower())
             for node in [*tables, *self.tree.find_all(exp.Anonymous)]
@@ -101,17 +104,18 @@ class Relation:
             return []
         return sorted({name for _, name in self.mentions if name in catalogue and name != self.name})
 
-    def definition(self, catalogue: Mapping[str, "Relation"]) -> str:
-        """The CREATE statement: the file's own text, with internal names qualified so that any client can run it."""
+    def definition(self, catalogue: Mapping[str, "Relation"], is_stored: bool = False) -> str:
+        """The CREATE statement: the file's own text, with schemas named, so that it runs attached under any name."""
         body = self.body
         if self.kind != "table":
             for start, name in reversed(self.mentions):
                 is_qualified = body[:start].endswith(".")
-                if name in self.reads(catalogue) and catalogue[name].schema == "internal" and not is_qualified:
-                    body = f"{body[:start]}internal.{body[start:]}"
+                if name in self.reads(catalogue) and not is_qualified:
+                    body = f"{body[:start]}{catalogue[name].schema}.{body[start:]}"
         if self.kind in ("table", "macro"):
             return _CREATE.sub(f"create or replace {self.kind} {self.qualified_name}", body, count=1)
-        return f"create or replace {'view' if self.kind == 'view' else 'table'} {self.qualified_name} as\n{body}"
+        kind = "table" if is_stored or self.kind == "stored" else "view"
+        return f"create or replace {kind} {self.qualified_name} as\n{body}"
 
 
 def _is_cte(table: exp.Table) -> bool:

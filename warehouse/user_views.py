@@ -1,8 +1,10 @@
 """The user's own .sql files, as views. A faulty file is reported and left out; it stops nothing else."""
 
+import os
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from glob import glob
 from pathlib import Path
 
 import duckdb
@@ -20,17 +22,34 @@ class UserRelation(Relation):
     def name(self) -> str:
         return re.sub(r"\W+", "_", self.path.stem).lower()
 
+    def reads_outside(self, known: Mapping[str, Relation]) -> bool:
+        """Whether it reads anything but the warehouse's relations, such as a file."""
+        return any((table.name or table.this.name).lower() not in known for table in self.tables)
+
+    @property
+    def files(self) -> set[Path]:
+        """The files that it names as tables, or gives to functions such as read_csv."""
+        patterns = {".".join(part.name for part in table.parts) for table in self.tables}
+        patterns |= {text.name for table in self.tables for text in table.this.find_all(exp.Literal) if text.is_string}
+        found = (
+            folder / name
+            for folder in (Path.cwd(), self.path.parent)
+            for pattern in patterns
+            for name in glob(os.path.expanduser(pattern), root_dir=folder, recursive=True)  # noqa: PTH111, PTH207
+        )
+        return {path for path in found if path.is_file()}
+
 
 @dataclass
 class UserViews:
     """The files that can be tried, each after those it reads, and what is wrong with any file."""
 
-    relations: dict[str, Relation] = field(default_factory=dict)
+    relations: dict[str, UserRelation] = field(default_factory=dict)
     problems: dict[Path, str] = field(default_factory=dict)
 
     @classmethod
     def read(cls, paths: Iterable[Path], taken: Collection[str]) -> "UserViews":
-        views, parsed = cls(), dict[str, Relation]()
+        views, parsed = cls(), dict[str, UserRelation]()
         for path in paths:
             try:
                 relation = _parse(path, {*taken, *parsed})
@@ -39,7 +58,7 @@ class UserViews:
                 views.problems[path] = str(error)
         for name, relation in parsed.items():
             try:
-                views.relations |= {ordered.name: ordered for ordered in in_build_order(parsed, [name])}
+                views.relations |= {ordered.name: parsed[ordered.name] for ordered in in_build_order(parsed, [name])}
             except Refusal as error:
                 views.problems[relation.path] = f"{relation.path}: {error}"
         return views
@@ -50,7 +69,9 @@ class UserViews:
         database.drop_unknown(db)
         for name, relation in self.relations.items():
             try:
-                db.execute(relation.definition(known))
+                db.execute(f"set file_search_path = {exp.Literal.string(relation.path.parent).sql('duckdb')}")
+                # As a view, it would need the file wherever and whenever the warehouse is read.
+                db.execute(relation.definition(known, is_stored=relation.reads_outside(known)))
                 # The hash makes DuckDB compute every column.
                 query = f"select count(*), min(hash(row(*columns(*)))) from {relation.qualified_name}"
                 row_counts[name] = db.execute(query).fetchall()[0][0]
@@ -63,7 +84,7 @@ class UserViews:
         return row_counts
 
 
-def _parse(path: Path, taken: Collection[str]) -> Relation:
+def _parse(path: Path, taken: Collection[str]) -> UserRelation:
     try:
         relation = UserRelation(path, path.read_text(encoding="utf-8-sig").rstrip())
     except (OSError, UnicodeDecodeError) as error:

@@ -38,7 +38,8 @@ def _serve(pipe: Connection, method: str | None) -> None:
     from nmaw.models.fitting import prepare, run_fit
 
     if method:
-        prepare(method)
+        with suppress(Exception):  # The first fit meets the same fault, and records it.
+            prepare(method)
     with suppress(EOFError, ConnectionError):
         while True:
             pipe.send(run_fit(pipe.recv()))

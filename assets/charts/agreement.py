@@ -41,12 +41,17 @@ class Metric:
     label: str
     digits: int = 2
     log_ticks: tuple[float, ...] = ()
+    units: str = "comparisons"
+
+    def shown(self, value: str) -> str:
+        """A Vega expression for a stored value on the scale of the axes."""
+        return f"exp({value})" if self.log_ticks else f"({value})"
 
 
 LOG_OR = Metric("log_or", "log OR")
 LOG_SE = Metric("log_se", "SE", log_ticks=(0.01, 0.03, 0.1, 0.25, 0.5, 1, 2, 4, 10, 30))
-SUCRA = Metric("sucra", "SUCRA", digits=3)
-LOG_TAU2 = Metric("log_tau2", "τ²", log_ticks=tuple(10.0**power for power in range(-8, 9)))
+SUCRA = Metric("sucra", "SUCRA", digits=3, units="treatments")
+LOG_TAU2 = Metric("log_tau2", "τ²", log_ticks=tuple(10.0**power for power in range(-8, 9)), units="networks")
 
 
 def estimate_grid(shaded: bool = False) -> Drawing:
@@ -114,7 +119,7 @@ def _caption(chart: Drawing, title: str, *lines: str) -> Drawing:
 
 def _bland_altman(metric: Metric, shaded: bool) -> Drawing:
     is_ratio = bool(metric.log_ticks)
-    shown = "exp({})".format if is_ratio else "({})".format
+    shown = metric.shown
     scale: dict[str, Any] = {"type": "log"} if is_ratio else {"zero": False}
     ticks = {"values": list(metric.log_ticks)} if is_ratio else {"tickCount": 5}
     axis: dict[str, Any] = {"grid": False, "labelExpr": "format(datum.value, '~g')", "titlePadding": 2, **ticks}
@@ -135,12 +140,9 @@ def _bland_altman(metric: Metric, shaded: bool) -> Drawing:
     )
     no_difference = first.mark_rule(color=GREY, strokeWidth=0.6).encode(y=alt.datum(int(is_ratio)))
     dashes = {"mean_difference": [1, 0], "lower_limit": [5, 3], "upper_limit": [5, 3]}
-    if not shaded:
-        dashes |= {"supported_lower": [1, 2], "supported_upper": [1, 2]}
     limits = (
         lines.transform_fold(list(dashes))
         .transform_filter("isValid(datum.value) && abs(datum.value) <= datum.y_edge")
-        .transform_filter("datum.n_prior_driven || indexof(datum.key, 'supported') < 0")
         .transform_calculate(y=shown("datum.value"))
         .mark_rule(strokeWidth=1.1, strokeDash=alt.expr(f"{dashes}[datum.key]"))
         .encode(y=y, color=by_shade(True) if shaded else alt.value(INK))
@@ -162,39 +164,56 @@ def _bland_altman(metric: Metric, shaded: bool) -> Drawing:
             opacity=1,
             # As dark as that many faint points on top of each other.
             fillOpacity=alt.expr("datum.position == 'inside' ? 1 - pow(0.85 - datum.size / 80, datum.n_points) : 0.9"),
-            tooltip=alt.expr(
-                f"{{Network: datum.network, Of: datum.unit || 'the whole network', "
-                f"'{x_title}': format({shown('datum.average')}, '.3~g'), "
-                f"'{y_title}': isValid(datum.difference) ? format({shown('datum.difference')}, '.3~g') : 0, "
-                "'Points here': datum.n_points}"
-            ),
+            tooltip=_mark_tooltip(metric, x_title, y_title),
         )
         .encode(x=x, y=y, color=by_shade(shaded))
     )
 
-    def summary(prefix: str) -> str:
-        mean, lower, upper = (
-            f"format({shown(f'datum.{prefix}_{name}')}, '.{metric.digits}f')" for name in ("mean", "lower", "upper")
-        )
-        limits = f"(isValid(datum.{prefix}_lower) ? ' (' + {lower} + ' to ' + {upper} + ')' : '')"
-        return f"(isValid(datum.{prefix}_mean) ? {mean} + {limits} : 'not defined')"
+    caption = _caption(first, f"{METHOD} {'/' if is_ratio else '−'} {REFERENCE}", *_figures(metric))
+    return alt.layer(window, no_difference, points, limits, caption, width=WIDTH, height=HEIGHT)
 
-    figures = [
-        f"'Mean ' + {summary('overall')}",
+
+def _figures(metric: Metric) -> list[str]:
+    """The lines above a Bland–Altman plot."""
+    mean, lower, upper, typical = (
+        f"format({metric.shown(f'datum.{name}')}, '.{metric.digits}f')"
+        for name in ("overall_mean", "overall_lower", "overall_upper", "median_abs_difference")
+    )
+    limits = f"(isValid(datum.overall_lower) ? ' (' + {lower} + ' to ' + {upper} + ')' : '')"
+    size = "Median fold difference" if metric.log_ticks else "Median absolute difference"
+    return [
+        f"'Mean ' + (isValid(datum.overall_mean) ? {mean} + {limits} : 'not defined')",
+        f"isValid(datum.median_abs_difference) ? '{size} ' + {typical} : ''",
         "format(datum.n_outside, ',') + ' of ' + format(datum.n_units, ',') + ' at the edge'"
         " + (datum.n_zero ? '; ' + datum.n_zero + ' more with τ² = 0' : '')",
+        "datum.n_left_out ? format(datum.n_left_out, ',') + ' prior-driven left out' : ''",
     ]
-    if metric in (LOG_OR, LOG_SE):
-        figures.insert(1, f"datum.n_prior_driven ? 'Supported ' + {summary('supported')} : ''")
-    caption = _caption(first, f"{METHOD} {'/' if is_ratio else '−'} {REFERENCE}", *figures)
-    return alt.layer(window, no_difference, points, limits, caption, width=WIDTH, height=HEIGHT)
+
+
+def _mark_tooltip(metric: Metric, x_title: str, y_title: str) -> alt.ExprRef:
+    """A mark of one point names it. A mark of several counts them, and gives their range if it is at the edge."""
+
+    def values(field: str, start: int) -> str:
+        own, least, most = (
+            f"format({metric.shown(value)}, '.3~g')"
+            for value in (f"datum.{field}", f"datum.spans[{start}]", f"datum.spans[{start + 1}]")
+        )
+        about = "(datum.n_points > 1 ? 'about ' : '')"
+        return f"!isValid(datum.{field}) ? 0 : datum.spans ? {least} + ' to ' + {most} : {about} + {own}"
+
+    return alt.expr(
+        f"{{Holds: datum.n_points > 1 ? datum.n_points + ' {metric.units}' : datum.unit || 'one network', "
+        "From: datum.n_networks > 1 ? datum.n_networks + ' networks, with ' + datum.n_of_network + ' from ' "
+        "+ datum.network : datum.network, "
+        f"'{x_title}': {values('average', 0)}, '{y_title}': {values('difference', 2)}}}"
+    )
 
 
 def _rank_tooltip() -> alt.ExprRef:
     return alt.expr(
         f"{{'Rank by {REFERENCE}': datum.reference_rank, 'Rank by {METHOD}': datum.rank, "
         "Treatments: datum.n_treatments + ' (' + format(datum.share, '.0%') + ')', "
-        "'Such as': datum.unit, Network: datum.network}"
+        "Networks: datum.n_networks, 'One of them': datum.unit + ', in ' + datum.network}"
     )
 
 

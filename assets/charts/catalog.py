@@ -1,6 +1,6 @@
 """Every chart: its title, how it is drawn, and the views that fill it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from nmaw.assets.charts import agreement, network, summaries
@@ -10,7 +10,10 @@ from nmaw.assets.charts.style import Drawing
 
 @dataclass(frozen=True)
 class Chart:
-    """`views` are what is drawn. `data` is what a reader saves as CSV: by default the first of them."""
+    """`views` are what is drawn. `data` is what a reader saves as CSV: by default the first of them.
+
+    A note of `footnotes` is printed with the chart if its flag is true in any row of the first view.
+    """
 
     title: str
     draw: Callable[..., Drawing]
@@ -19,6 +22,7 @@ class Chart:
     filters: Filters = field(default_factory=dict)
     has_shades: bool = False
     per_network: bool = False
+    footnotes: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def data_view(self) -> str:
@@ -40,6 +44,7 @@ CHARTS = {
         network.comparisons,
         ("comparison_intervals",),
         per_network=True,
+        footnotes=network.COMPARISON_NOTES,
     ),
     "figure_2": Chart(
         "Figure 2. Agreement in log odds ratios and standard errors",
@@ -97,8 +102,14 @@ CHARTS = {
         "Sensitivity analyses", summaries.sensitivity, ("sensitivity_intervals",), filters={"outcome": _HEADLINES}
     ),
     "network_graph": Chart("Network graph", network.graph, ("graph_edges", "graph_nodes"), per_network=True),
-    "sucra_chart": Chart("SUCRA by method", network.sucras, ("treatment_ranks",), per_network=True),
-    "rankograms": Chart("Rankograms", network.rankograms, ("rank_curves",), per_network=True),
-    "risk_chart": Chart("Absolute risks", network.risks, ("absolute_risks",), per_network=True),
+    "sucra_chart": Chart(
+        "SUCRA by method", network.sucras, ("treatment_ranks",), per_network=True, footnotes=network.RANK_NOTES
+    ),
+    "rankograms": Chart(
+        "Rankograms", network.rankograms, ("rank_curves",), per_network=True, footnotes=network.RANK_NOTES
+    ),
+    "risk_chart": Chart(
+        "Absolute risks", network.risks, ("absolute_risks",), per_network=True, footnotes=network.RISK_NOTES
+    ),
     "history_chart": Chart("History plots", network.history, ("history_lines",), per_network=True),
 }

@@ -41,7 +41,7 @@ class Dataset:
         """By column, with each distinct text written once and numbers to six digits. figures.js unpacks it."""
         packed = []
         for name, values in zip(self.columns, zip(*self.values, strict=True), strict=False):
-            if isinstance(values[0], str | bool):
+            if isinstance(next((value for value in values if value is not None), None), str | bool):
                 codes = {level: code for code, level in enumerate(dict.fromkeys(values))}
                 packed.append({"name": name, "levels": list(codes), "values": [codes[value] for value in values]})
             else:

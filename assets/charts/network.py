@@ -1,5 +1,7 @@
 """The charts of one network. Each takes its size from its data, so one specification serves every network."""
 
+from typing import Any
+
 import altair as alt
 
 from nmaw.assets.charts.style import (
@@ -7,6 +9,7 @@ from nmaw.assets.charts.style import (
     THREE_COLOURS,
     Drawing,
     by_method,
+    cut_intervals,
     from_view,
     interval_tooltip,
     intervals,
@@ -16,14 +19,37 @@ from nmaw.assets.charts.style import (
     wrapped,
     zero_line,
 )
-from nmaw.models.methods import METHODS
+from nmaw.models.methods import ARM_METHODS, METHODS
 
-ARM_METHODS = [method for method in METHODS if method.startswith("asm")]
 # Past this many treatments, level labels would run into each other and point outwards instead.
 MOST_LEVEL_LABELS = 12
 MOST_COUNTED_LINES = 20
-# What did not converge is shown, but faintly.
-OPACITY = alt.when("datum.status == 'converged'").then(alt.value(1)).otherwise(alt.value(0.3))
+SINGLE_ARM_NOTE = {"has_single_arm_variance": "‡ A treatment has one arm, so asm2 takes its σ from the prior (faint)."}
+COMPARISON_NOTES = {
+    "prior_driven": "† Prior-driven (faint): the counts give no finite odds ratio.",
+    **SINGLE_ARM_NOTE,
+}
+RANK_NOTES = {
+    "prior_driven": "† The counts do not place this treatment (faint). A prior does, and so moves every rank.",
+    **SINGLE_ARM_NOTE,
+}
+RISK_NOTES = {
+    "prior_driven": "† Prior-driven (faint): the treatment has no events, or only events.",
+    **SINGLE_ARM_NOTE,
+}
+
+
+def _opacity(dagger: str) -> Any:
+    """What did not converge, or comes from a prior, is shown faintly."""
+    is_firm = f"datum.status == 'converged' && !datum.{dagger} && !datum.has_single_arm_variance"
+    return alt.when(is_firm).then(alt.value(1)).otherwise(alt.value(0.3))
+
+
+def _marked(chart: Drawing, label: str, dagger: str) -> Drawing:
+    """Adds `marked`: the label with its footnotes' signs, the same for every method."""
+    return chart.transform_joinaggregate(
+        any_single="max(has_single_arm_variance)", groupby=[label]
+    ).transform_calculate(marked=f"datum.{label} + (datum.{dagger} ? ' †' : '') + (datum.any_single ? ' ‡' : '')")
 
 
 def graph() -> Drawing:
@@ -74,7 +100,7 @@ def comparisons() -> Drawing:
         .transform_calculate(is_turned="datum.treatment === against")
         .transform_calculate(
             comparison="(datum.is_turned ? datum.baseline + '\\nvs ' + datum.treatment"
-            " : datum.treatment + '\\nvs ' + datum.baseline) + (datum.prior_driven ? ' †' : '')",
+            " : datum.treatment + '\\nvs ' + datum.baseline)",
             place="datum.baseline_place * 10000 + datum.treatment_place",
             point="datum.is_turned ? -datum.log_or : datum.log_or",
             low="datum.is_turned ? -datum.ci_high : datum.ci_low",
@@ -84,36 +110,19 @@ def comparisons() -> Drawing:
         # The axis ends soon after the estimates that the data support, so that one vast interval flattens no other.
         .transform_joinaggregate(largest="max(size)")
         .transform_calculate(edge="max(5, ceil(datum.largest + 1))")
-        .transform_calculate(
-            estimate="abs(datum.point) <= datum.edge ? datum.point : null",
-            ci_low="clamp(datum.low, -datum.edge, datum.edge)",
-            ci_high="clamp(datum.high, -datum.edge, datum.edge)",
-        )
+        .transform_calculate(estimate="datum.point", ci_low="datum.low", ci_high="datum.high")
     )
+    chart = _marked(chart, "comparison", "prior_driven")
     lanes = {
-        "y": rows("comparison", ordered("place"), labelExpr="split(datum.value || '', '\\n')", labelOffset=-6),
+        "y": rows("marked", ordered("place"), labelExpr="split(datum.value || '', '\\n')", labelOffset=-6),
         "yOffset": within_row("method", list(METHODS)),
-        "opacity": OPACITY,
+        "opacity": _opacity("prior_driven"),
     }
-    ends = {"point": "log OR", "low": "95% from", "high": "to"}
-    tooltip = ["comparison:N", "method:N", *(alt.Tooltip(f"{k}:Q", title=v, format=".2f") for k, v in ends.items())]
+    tooltip = interval_tooltip(".2f", alt.Tooltip("marked:N", title="comparison"), "method:N")
     x = alt.X("estimate:Q", title="Log odds ratio, with 95% interval").scale(padding=10, nice=False)
-    arrows = (
-        chart.transform_fold(["low", "high"])
-        .transform_filter("abs(datum.value) > datum.edge")
-        .mark_text(text=alt.expr("datum.value > 0 ? '›' : '‹'"), fontSize=18, dy=-1, fontWeight="bold")
-        .encode(
-            x=alt.value(alt.expr("scale('x', clamp(datum.value, -datum.edge, datum.edge))")),
-            tooltip=tooltip,
-            color=by_method()["color"],
-            **lanes,
-        )
-    )
-
     top_axis = zero_line(chart).encode(x=alt.XDatum(0).axis(orient="top", grid=False, title=None))
-    forest = alt.layer(top_axis, intervals(chart, x, tooltip=tooltip, **lanes, **by_method()), arrows).resolve_axis(
-        x="independent"
-    )
+    marks = cut_intervals(chart, x, tooltip=tooltip, **lanes, **by_method())
+    forest = alt.layer(top_axis, marks).resolve_axis(x="independent")
     return forest.properties(width=560, height=alt.Step(52, **{"for": "position"})).add_params(
         alt.param(name="against", value="")
     )
@@ -121,13 +130,13 @@ def comparisons() -> Drawing:
 
 def sucras() -> Drawing:
     return (
-        from_view("treatment_ranks")
+        _marked(from_view("treatment_ranks"), "treatment", "is_unbounded")
         .mark_point(filled=True, size=55)
         .encode(
             x=alt.X("sucra:Q", title="SUCRA, or P-score for csm3 (1 is best)").scale(domain=[0, 1]),
-            y=rows("treatment", ordered("place")),
+            y=rows("marked", ordered("place")),
             yOffset=within_row("method", list(METHODS)),
-            opacity=OPACITY,
+            opacity=_opacity("is_unbounded"),
             tooltip=["treatment:N", "method:N", alt.Tooltip("sucra:Q", format=".3f"), "rank:Q"],
             **by_method(),
         )
@@ -141,16 +150,16 @@ def rankograms() -> Drawing:
     )
     header = alt.Header(labelExpr=wrapped("datum.value", 28), labelBaseline="top")
     return (
-        from_view("rank_curves")
+        _marked(from_view("rank_curves"), "treatment", "is_unbounded")
         # Vega keeps panels in a plain object, where a name such as "constructor" would be taken already.
-        .transform_calculate(panel="' ' + datum.treatment")
+        .transform_calculate(panel="' ' + datum.marked")
         .mark_line(strokeWidth=1.6)
         .encode(
             x=alt.X("rank:Q", title="Rank").scale(zero=False, nice=False).axis(tickMinStep=1, format="d", grid=False),
             y=alt.Y("probability:Q", title="Probability").axis(tickCount=3),
             color=by_method()["color"],
             strokeDash=dashes,
-            opacity=OPACITY,
+            opacity=_opacity("is_unbounded"),
             tooltip=["treatment:N", "method:N"],
         )
         .properties(width=190, height=90)
@@ -161,11 +170,11 @@ def rankograms() -> Drawing:
 
 def risks() -> Drawing:
     return intervals(
-        from_view("absolute_risks"),
+        _marked(from_view("absolute_risks"), "treatment", "prior_driven"),
         alt.X("estimate:Q", title="Population-averaged risk of the event, with 95% interval").axis(format="~%"),
-        y=rows("treatment", ordered("place")),
+        y=rows("marked", ordered("place")),
         yOffset=within_row("method", ARM_METHODS),
-        opacity=OPACITY,
+        opacity=_opacity("prior_driven"),
         tooltip=interval_tooltip(".2%", "treatment:N", "method:N"),
         **by_method(*ARM_METHODS),
     ).properties(width=560, height=alt.Step(30, **{"for": "position"}))

@@ -15,6 +15,7 @@ from nmaw.assets.charts.catalog import CHARTS
 from nmaw.assets.charts.datasets import Dataset, Filters
 from nmaw.assets.charts.style import CONFIG
 from nmaw.warehouse.errors import Refusal
+from nmaw.warehouse.output import CAREFUL, Output
 
 Spec = dict[str, Any]
 
@@ -27,14 +28,15 @@ IMAGE_FORMATS: dict[str, Callable[[Spec], bytes]] = {
 }
 
 
-def save_chart(name: str, db: DuckDBPyConnection, report_dir: Path) -> Spec:
-    """Write what the pages need to draw a chart, in each of its shadings. Returns the chart to preview."""
+def save_chart(name: str, db: DuckDBPyConnection, report_dir: Path) -> Spec | None:
+    """Write what the pages need to draw a chart, in each of its shadings. Returns the chart to preview, if any."""
     chart, folder = CHARTS[name], report_dir / "figures"
     folder.mkdir(parents=True, exist_ok=True)
     if chart.per_network:
         # Each network's page brings its own data; the preview shows a network of ordinary size.
         ordinary = db.sql(
-            "select network_id from network_covariates order by abs(n_treatments - 6), network_id limit 1"
+            f"select network_id from network_covariates semi join {chart.data_view} using (network_id)"
+            " order by abs(n_treatments - 6), network_id limit 1"
         )
         spec = _spec(db, name)
         _write_script(folder, f"{name}.{OVERALL}", spec, {})
@@ -44,7 +46,7 @@ def save_chart(name: str, db: DuckDBPyConnection, report_dir: Path) -> Spec:
         for shade in [*(_shades(db) if chart.has_shades else []), OVERALL]:
             spec, datasets = _spec(db, name, shade), _datasets(db, name, _shading(name, shade))
             _write_script(folder, f"{name}.{shade}", spec, datasets)
-    return _filled(spec, datasets)
+    return None if _is_empty(datasets) else _filled(spec, datasets)
 
 
 def export_chart(
@@ -54,6 +56,7 @@ def export_chart(
     network_id: str | None = None,
     shade: str | None = None,
     against: str | None = None,
+    output: Output = CAREFUL,
 ) -> None:
     """Save one chart, or its data, in the format that the path's suffix names."""
     _require("There is no chart", name, list(CHARTS))
@@ -69,7 +72,7 @@ def export_chart(
     of_network = {} if network_id is None else {"network_id": [network_id]}
     spec = _spec(db, name, shade or OVERALL)
     datasets = _datasets(db, name, {**of_network, **_shading(name, shade or OVERALL)})
-    if not any(dataset.values for dataset in datasets.values()):
+    if _is_empty(datasets):
         subject = "this cohort" if network_id is None else f"network {network_id!r}"
         raise Refusal(f"{name} has nothing to show for {subject}. The report's index lists each network, and says why.")
     if against is not None:
@@ -79,10 +82,10 @@ def export_chart(
         _require(f"Network {network_id} has no treatment", against, sorted(names))
         spec["params"] = [{"name": "against", "value": against}]
 
-    if suffix == ".csv":
-        path.write_bytes(_csv(db, name, of_network))
-    else:
-        path.write_bytes(IMAGE_FORMATS[suffix](_filled(spec, datasets)))
+    with output.writing(path) as new:
+        new.write_bytes(
+            _csv(db, name, of_network) if suffix == ".csv" else IMAGE_FORMATS[suffix](_filled(spec, datasets))
+        )
 
 
 def draft_notice(db: DuckDBPyConnection) -> str | None:
@@ -103,10 +106,17 @@ def bare_spec(name: str, shaded: bool) -> Spec:
 
 
 def _spec(db: DuckDBPyConnection, name: str, shade: str = OVERALL) -> Spec:
-    """The specification, with what a saved figure must say of itself: its shading, and that it is a draft."""
+    """The specification, with what a saved figure must say of itself: its shading, its flags, and if it is a draft."""
     notes = [note for note in (draft_notice(db), shade != OVERALL and _shades(db)[shade]) if note]
-    title = {"text": notes, "anchor": "start", "fontSize": 13, "offset": 10}
-    return bare_spec(name, shade != OVERALL) | ({"title": title} if notes else {})
+    title: Spec = {"text": notes, "anchor": "start", "fontSize": 13, "offset": 10}
+    if footnotes := CHARTS[name].footnotes:
+        # One specification serves every network, so the rows decide which footnotes it prints.
+        rows = f"data('{CHARTS[name].views[0]}')"
+        shown = dict.fromkeys(notes, "true")
+        shown |= {note: f"indexof(pluck({rows}, '{flag}'), true) >= 0" for flag, note in footnotes.items()}
+        lines = [f"({condition} ? {json.dumps(note)} + '\\n' : '')" for note, condition in shown.items()]
+        title["text"] = {"expr": f"split(trim({' + '.join(lines)}), '\\n')"}
+    return bare_spec(name, shade != OVERALL) | ({"title": title} if title["text"] else {})
 
 
 def _shades(db: DuckDBPyConnection) -> dict[str, str]:
@@ -129,6 +139,10 @@ def _csv(db: DuckDBPyConnection, name: str, filters: Filters) -> bytes:
         data = Dataset(["precision", *data.columns], [("draft", *row) for row in data.values])
     # The mark at the start tells Excel that the text is UTF-8.
     return data.csv().encode("utf-8-sig")
+
+
+def _is_empty(datasets: dict[str, Dataset]) -> bool:
+    return not any(dataset.values for dataset in datasets.values())
 
 
 def _filled(spec: Spec, datasets: dict[str, Dataset]) -> Spec:

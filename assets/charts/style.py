@@ -96,14 +96,42 @@ def intervals(chart: Drawing, x: alt.X, *, shape: Any = alt.Undefined, **shared:
     """Points at `estimate` on lines from `ci_low` to `ci_high`, where there is an interval."""
     chart = chart.encode(**shared)
     ends = {f"line_{end}": f"isValid(datum.ci_{end}) ? datum.ci_{end} : datum.estimate" for end in ("low", "high")}
-    lines = chart.transform_calculate(**ends).mark_rule(strokeWidth=1.5).encode(x="line_low:Q", x2="line_high:Q")
-    return lines + chart.mark_point(filled=True, size=42, opacity=1).encode(x=x, shape=shape)
+    return _line(chart.transform_calculate(**ends)) + _point(chart, x, shape)
+
+
+def cut_intervals(chart: Drawing, x: alt.X, *, shape: Any, **shared: Any) -> Drawing:
+    """`intervals` that stop at ± `edge`, with an arrow. An estimate past the edge has no point."""
+    cut = chart.transform_calculate(
+        line_low="clamp(datum.ci_low, -datum.edge, datum.edge)",
+        line_high="clamp(datum.ci_high, -datum.edge, datum.edge)",
+    ).encode(**shared)
+    arrows = (
+        cut.transform_fold(["ci_low", "ci_high"])
+        .transform_calculate(
+            end="clamp(datum.value, -datum.edge, datum.edge)",
+            arrow="datum.value > datum.edge ? '›' : datum.value < -datum.edge ? '‹' : ''",
+        )
+        # Vega warns of a layer without rows, so each panel keeps one, blank if need be.
+        .transform_window(number="row_number()", groupby=["edge"])
+        .transform_filter("datum.arrow || datum.number == 1")
+        .mark_text(text=alt.expr("datum.arrow"), fontSize=18, dy=-1, fontWeight="bold")
+        .encode(x=alt.X("end:Q"))
+    )
+    return _line(cut) + _point(cut.transform_filter("abs(datum.estimate) <= datum.edge"), x, shape) + arrows
+
+
+def _line(chart: Drawing) -> Drawing:
+    return chart.mark_rule(strokeWidth=1.5).encode(x="line_low:Q", x2="line_high:Q")
+
+
+def _point(chart: Drawing, x: alt.X, shape: Any) -> Drawing:
+    return chart.mark_point(filled=True, size=42, opacity=1).encode(x=x, shape=shape)
 
 
 def zero_line(chart: Drawing) -> Drawing:
     return chart.transform_aggregate(n="count()").mark_rule(color=GREY).encode(x=alt.datum(0))
 
 
-def interval_tooltip(number_format: str, *fields: str) -> list[Any]:
+def interval_tooltip(number_format: str, *fields: str | alt.Tooltip) -> list[Any]:
     ends = {"estimate": "estimate", "ci_low": "95% from", "ci_high": "to"}
     return [*fields, *(alt.Tooltip(f"{name}:Q", title=title, format=number_format) for name, title in ends.items())]

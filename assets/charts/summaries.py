@@ -11,6 +11,7 @@ from nmaw.assets.charts.style import (
     Drawing,
     by_method,
     by_shade,
+    cut_intervals,
     from_view,
     interval_tooltip,
     intervals,
@@ -69,7 +70,9 @@ def decisions(shaded: bool = False) -> Drawing:
         tooltip=interval_tooltip(".1%", "pair:N", "n_changed:Q", "n_units:Q"),
         **tertiles,
     )
-    return _panels(panel.properties(width=310, height=300 if shaded else 190), "outcome_title", "outcome_place", 3)
+    panels = _panels(panel.properties(width=310, height=300 if shaded else 190), "outcome_title", "outcome_place", 3)
+    # One scale, or a rare change would look as common as a frequent one.
+    return panels.resolve_scale(x="shared").resolve_axis(x="independent")
 
 
 def noise() -> Drawing:
@@ -94,16 +97,25 @@ def noise() -> Drawing:
 
 
 def sensitivity() -> Drawing:
-    chart = from_view("sensitivity_intervals")
-    panel = zero_line(chart) + intervals(
+    chart = (
+        from_view("sensitivity_intervals")
+        # Prior-driven comparisons can give intervals so vast that they would flatten all the others.
+        .transform_calculate(
+            reach="datum.scenario == 'with_prior_driven' ? null : max(abs(datum.ci_low), abs(datum.ci_high))"
+        )
+        .transform_joinaggregate(farthest="max(reach)", groupby=["outcome"])
+        .transform_calculate(edge="1.5 * datum.farthest || MAX_VALUE")
+    )
+    lanes = {"y": rows("description", ordered("scenario_place")), "yOffset": within_row("method", OTHER_METHODS)}
+    marks = cut_intervals(
         chart,
         alt.X("estimate:Q", title="Against csm1, with 95% interval").axis(tickCount=5),
-        y=rows("description", ordered("scenario_place")),
-        yOffset=within_row("method", OTHER_METHODS),
         tooltip=interval_tooltip(".3f", "description:N", "method:N", "n_networks:Q"),
+        **lanes,
         **by_method(*OTHER_METHODS),
     )
-    return _panels(panel.properties(width=310, height=300), "outcome_title", "outcome_place", columns=3)
+    panel = zero_line(chart) + marks
+    return _panels(panel.properties(width=310, height=360), "outcome_title", "outcome_place", columns=3)
 
 
 def _coefficients(width: int, title: str) -> Drawing:

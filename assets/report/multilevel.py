@@ -1,12 +1,13 @@
 """Fits the study's multilevel models to the warehouse's responses and returns them as tables."""
 
 from contextlib import suppress
+from itertools import product
 
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from nmaw.models.multilevel import NotEstimable
-from nmaw.models.multilevel_terms import MethodModel, compare_methods, network_means
+from nmaw.models.multilevel_terms import MethodModel, by_model, compare_methods, network_means
 
 READS = ("multilevel_responses", "network_factors", "factors", "outcomes")
 TABLES = ("multilevel_effects", "multilevel_models", "sensitivity_effects")
@@ -24,26 +25,26 @@ def fit_multilevel(db: DuckDBPyConnection) -> dict[str, pd.DataFrame]:
     effects, models, sensitivity = [], [], []
     main = responses[responses["scenario"] == "main"]
     for (metric,) in db.sql("select outcome from outcomes where kind <> 'share' order by place").fetchall():
-        rows = main[main["metric"] == metric]
-        for factor, by_network in factors.items():
+        for (method, rows), (factor, by_network) in product(by_model(main[main["metric"] == metric]), factors.items()):
             names = {"metric": metric, "factor": factor}
             try:
                 model = compare_methods(rows, by_network)
             except NotEstimable as reason:
-                models.append(names | {"why_not": str(reason)})
+                models.append(names | {"method": method, "why_not": str(reason)})
                 continue
-            models.append(names | _components(model))
+            models.append(names | {"method": method} | _components(model))
             terms = _terms(model)
             with suppress(NotEstimable):
                 equal = _robust_terms(compare_methods(network_means(rows), by_network))
-                terms = terms.join(equal.add_prefix("equal_"))
+                terms = terms.join(equal.drop(columns="mcse").add_prefix("equal_"))
             effects.append(terms.assign(**names))
 
-    for (scenario, metric), rows in responses.groupby(["scenario", "metric"]):
-        with suppress(NotEstimable):
-            model = compare_methods(network_means(rows) if scenario == "equal_weights" else rows)
-            terms = _robust_terms(model).xs("method", level="term")
-            sensitivity.append(terms.assign(scenario=scenario, metric=metric, n_networks=model.fit.n_networks))
+    for (scenario, metric), of_metric in responses.groupby(["scenario", "metric"]):
+        for _, rows in by_model(of_metric):
+            with suppress(NotEstimable):
+                model = compare_methods(network_means(rows) if scenario == "equal_weights" else rows)
+                terms = _robust_terms(model).xs("method", level="term")
+                sensitivity.append(terms.assign(scenario=scenario, metric=metric, n_networks=model.fit.n_networks))
     return dict(zip(TABLES, (_stacked(effects), pd.DataFrame(models), _stacked(sensitivity)), strict=True))
 
 
@@ -57,12 +58,13 @@ def _terms(model: MethodModel) -> pd.DataFrame:
         "robust_se": fit.robust_se,
         "robust_ci_low": fit.estimate - fit.robust_margin,
         "robust_ci_high": fit.estimate + fit.robust_margin,
+        "mcse": fit.mcse,
     }
     return pd.DataFrame(columns, index=pd.MultiIndex.from_tuples(model.terms, names=["method", "term"]))
 
 
 def _robust_terms(model: MethodModel) -> pd.DataFrame:
-    robust = _terms(model)[["estimate", "robust_ci_low", "robust_ci_high"]]
+    robust = _terms(model)[["estimate", "robust_ci_low", "robust_ci_high", "mcse"]]
     return robust.rename(columns=lambda name: name.removeprefix("robust_"))
 
 

@@ -8,7 +8,7 @@ import jinja2
 
 from nmaw.assets.charts.catalog import CHARTS
 from nmaw.assets.charts.datasets import Row
-from nmaw.models.methods import METHODS
+from nmaw.models.methods import ARM_METHODS, METHODS
 
 MISSING = "–"
 
@@ -19,6 +19,10 @@ def where(rows: Iterable[Row], **wanted: object) -> list[Row]:
 
 def one(rows: Iterable[Row], **wanted: object) -> Row | None:
     return next(iter(where(rows, **wanted)), None)
+
+
+def keyed(rows: Iterable[Row], *columns: str) -> dict[tuple[object, ...], Row]:
+    return {tuple(row[column] for column in columns): row for row in rows}
 
 
 def number(value: float | None, digits: int = 0) -> str:
@@ -66,8 +70,8 @@ def templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    filters = (where, one, number, significant, percent, ratio, quantity, counted)
+    filters = (where, one, keyed, number, significant, percent, ratio, quantity, counted)
     environment.filters |= {each.__name__: each for each in filters}
-    environment.globals |= {"CHARTS": CHARTS, "METHODS": METHODS}
+    environment.globals |= {"CHARTS": CHARTS, "METHODS": METHODS, "ARM_METHODS": ARM_METHODS}
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment

@@ -1,6 +1,5 @@
 """Writes the report: the study page, the index of records, and the pages of the networks that have changed."""
 
-import json
 import shutil
 from collections import defaultdict
 from pathlib import Path
@@ -12,7 +11,7 @@ from nmaw.assets.charts.catalog import CHARTS
 from nmaw.assets.charts.datasets import Dataset
 from nmaw.assets.charts.saving import draft_notice
 from nmaw.assets.report.rendering import templates
-from nmaw.warehouse.files import digest, digest_files, write_json
+from nmaw.warehouse.files import digest, digest_files, read_cached, write_cached
 
 HERE = Path(__file__).parent
 STUDY_VIEWS = (
@@ -34,9 +33,18 @@ STUDY_VIEWS = (
     "outcomes",
     "record_index",
     "sensitivity_intervals",
+    "typical_differences",
 )
 CHART_VIEWS = tuple(view for chart in CHARTS.values() if chart.per_network for view in chart.views)
-NETWORK_VIEWS = (*CHART_VIEWS, "data_notes", "fits", "heterogeneity_rows", "network_covariates", "record_index")
+NETWORK_VIEWS = (
+    *CHART_VIEWS,
+    "data_notes",
+    "fits",
+    "heterogeneity_rows",
+    "network_covariates",
+    "record_index",
+    "treatment_cautions",
+)
 READS = tuple(dict.fromkeys([*STUDY_VIEWS, *NETWORK_VIEWS, "draft_precision"]))
 VEGA_BUNDLE = f"static/vega-{vl_convert.get_vega_version()}-embed-{vl_convert.get_vega_embed_version()}.js"
 
@@ -63,14 +71,14 @@ def _write_network_pages(db: DuckDBPyConnection, report_dir: Path, pages: dict[s
         path.unlink()
 
     manifest, fingerprints = report_dir / "pages.json", _fingerprints(db, shared)
-    written = json.loads(manifest.read_bytes()) if manifest.exists() else {}
+    written = read_cached(manifest)
     current = {
         network_id: fingerprint
         for network_id, fingerprint in fingerprints.items()
         if written.get(network_id) == fingerprint and (report_dir / pages[network_id]).exists()
     }
     # Should the run stop here, no page that it had begun counts as written.
-    write_json(manifest, current)
+    write_cached(manifest, current)
     stale = [network_id for network_id in pages if network_id not in current]
     by_view = {view: Dataset.read(db, view, {"network_id": stale}).split("network_id") for view in NETWORK_VIEWS}
     for network_id in stale:
@@ -78,7 +86,7 @@ def _write_network_pages(db: DuckDBPyConnection, report_dir: Path, pages: dict[s
         rows = {view: dataset.rows() for view, dataset in own.items()}
         packed = {view: own[view].packed() for view in CHART_VIEWS}
         _write_page(report_dir / pages[network_id], "network.html", root="../", packed=packed, **shared, **rows)
-    write_json(manifest, fingerprints)
+    write_cached(manifest, fingerprints)
     return len(stale)
 
 

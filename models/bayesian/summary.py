@@ -104,7 +104,16 @@ def _treatments(posterior: Posterior) -> list[Record]:
 def _variance_parameters(posterior: Posterior) -> list[Record]:
     names, owners = zip(*posterior.variance_labels, strict=True)
     (median, low, high), (ess, rhat) = _median_and_interval(posterior.variances), posterior.variance_mixing
-    return rows(parameter=names, treatment_id=owners, median=median, ci_low=low, ci_high=high, ess=ess, rhat=rhat)
+    return rows(
+        parameter=names,
+        treatment_id=owners,
+        median=median,
+        ci_low=low,
+        ci_high=high,
+        ess=ess,
+        rhat=rhat,
+        mcse=median_mcse(posterior.variances),
+    )
 
 
 def _history(posterior: Posterior) -> list[Record]:

@@ -2,13 +2,7 @@
 -- internal
 -- stored
 -- key: network_id
-with study_counts as (
-    select network_id, string_agg(concat(events, '/', participants), ' ' order by events, participants) as counts
-    from arms
-    group by network_id, study_id
-),
-
-network_counts as (
+with network_counts as (
     select network_id, string_agg(counts, ';' order by counts) as counts
     from study_counts
     group by network_id

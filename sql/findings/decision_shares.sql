@@ -44,7 +44,7 @@ select
     tertile, -- The factor's tertile over networks, from 1 (lowest) to 3; 0 where the factor is none.
     method, -- The method compared.
     reference_method, -- The method compared against.
-    decision, -- Per network: best_treatment, or top_three as a set, where there are four or more. Per comparison: direction; significance, where one interval excludes no effect and the other does not; significance_lost, the same among those where the reference method's excludes it.
+    decision, -- Per network: best_treatment differs; best_beyond_noise, where both methods' gaps in SUCRA also exceed Monte Carlo error; best_separated, where one method's interval for the two rivals also excludes no effect; top_three, as a set, where there are four or more. Per comparison: direction; significance, where one interval excludes no effect and the other does not; significance_lost, the same among those where the reference method's excludes it.
     n_networks, -- Networks that the share rests on.
     units as n_units, -- Networks or comparisons in which the decision could change.
     changed as n_changed, -- Those in which it did.

@@ -1,4 +1,4 @@
--- One row per figure that is worth tracking from run to run.
+-- One row per figure that is worth tracking from run to run. Those on methods are from the main analysis.
 -- key: name
 with figures as (
     select 'records' as name, 'Records' as description, count(*) as value from eligibility
@@ -13,7 +13,11 @@ with figures as (
         case when kind = 'ratio' then exp(estimate) else estimate end
     from sensitivity_analyses
     join outcomes using (outcome)
-    where scenario = 'main' and outcome in ('log_or_turned', 'log_se', 'log_tau2', 'best_treatment')
+    where scenario = 'main' and outcome in ('log_or_turned', 'log_se', 'log_tau2', 'best_treatment', 'best_beyond_noise', 'best_separated')
+    union all
+    select 'median_abs_log_or_' || method, 'Median absolute difference in log odds ratio, ' || method || ' vs csm1', median_abs_difference
+    from limits_of_agreement
+    where metric = 'log_or' and reference_method = 'csm1' and factor = 'none'
 )
 
 select

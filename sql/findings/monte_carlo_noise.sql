@@ -1,13 +1,14 @@
 -- One row per quantity and pair of methods: how much of their disagreement Monte Carlo error could explain.
+-- What is prior-driven is left out.
 -- key: quantity, method, reference_method
 with disagreements as (
     select metric as quantity, method, reference_method, difference, mcse, abs(difference) < 2 * mcse as is_within_noise
     from paired_values
-    where mcse is not null
+    where mcse is not null and not prior_driven
     union all
-    select 'rank_swap', method, reference_method, null, null, is_within_noise from rank_swaps
+    select 'rank_swap', method, reference_method, null, null, is_within_noise from rank_swaps where not prior_driven
     union all
-    select 'best_swap', method, reference_method, null, null, is_within_noise from rank_swaps where is_of_best
+    select 'best_swap', method, reference_method, null, null, is_within_noise from rank_swaps where is_of_best and not prior_driven
 )
 
 select

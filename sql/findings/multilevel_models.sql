@@ -1,4 +1,5 @@
 -- One row per multilevel model: its size and variance components, or why it cannot be estimated.
+-- key: metric, factor, method
 create table multilevel_models (
     metric varchar not null, -- log_or, log_or_turned, log_se, abs_rank_difference, abs_sucra_difference or log_tau2.
     factor varchar not null, -- The factor in the model; none for method alone.
@@ -6,8 +7,8 @@ create table multilevel_models (
     n_networks integer, -- Networks in the model.
     n_units integer, -- Comparisons, treatments or networks in the model.
     n_responses integer, -- Rows in the model.
-    network_variance double, -- Variance of the networks' intercepts.
-    unit_variance double, -- Variance of the units' intercepts within a network; null where each network is one unit.
+    network_variance double, -- Variance of the networks' intercepts; null where each network has one row.
+    unit_variance double, -- Variance of the comparisons' intercepts within a network; null in the other models.
     residual_variance double, -- Residual variance.
-    primary key (metric, factor)
+    method varchar -- The method, where each has its own model: for ranks, SUCRA and τ². Null where all five share one.
 )

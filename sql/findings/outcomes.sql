@@ -10,8 +10,10 @@ from (
     ('abs_sucra_difference', 'Absolute difference in SUCRA', 'difference', 5),
     ('log_tau2', 'Ratio of τ²', 'ratio', 6),
     ('best_treatment', 'Best treatment differs', 'share', 7),
-    ('top_three', 'Top three differ', 'share', 8),
-    ('direction', 'Effect changes direction', 'share', 9),
-    ('significance', 'Only one interval excludes no effect', 'share', 10),
-    ('significance_lost', 'Interval no longer excludes no effect', 'share', 11)
+    ('best_beyond_noise', 'Best differs beyond Monte Carlo error', 'share', 8),
+    ('best_separated', 'Best differs, and an interval separates the rivals', 'share', 9),
+    ('top_three', 'Top three differ', 'share', 10),
+    ('direction', 'Effect changes direction', 'share', 11),
+    ('significance', 'Only one interval excludes no effect', 'share', 12),
+    ('significance_lost', 'Interval no longer excludes no effect', 'share', 13)
 ) as listed (outcome, title, kind, place)

@@ -8,5 +8,6 @@ create table sensitivity_effects (
     estimate double not null,
     ci_low double not null,
     ci_high double not null,
+    mcse double not null,
     primary key (scenario, metric, method)
 )

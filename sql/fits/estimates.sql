@@ -9,7 +9,7 @@ with pairs as (
 single_arm_variances as (
     select network_id, method, treatment_id
     from treatment_summaries
-    where method = 'asm2' and is_single_arm
+    where has_single_arm_variance
 )
 
 select

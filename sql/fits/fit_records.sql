@@ -33,7 +33,8 @@ create table fit_records (
         risk double, risk_low double, risk_high double, sigma double, is_single_arm boolean
     )[],
     variance_parameters struct(
-        parameter varchar, treatment_id varchar, median double, ci_low double, ci_high double, ess double, rhat double
+        parameter varchar, treatment_id varchar, median double, ci_low double, ci_high double, ess double, rhat double,
+        mcse double
     )[],
     history struct(
         parameter varchar, baseline_id varchar, treatment_id varchar, chain integer, thinning integer, draws double[]

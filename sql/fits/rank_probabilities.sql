@@ -18,10 +18,12 @@ by_most_events as (
 
 select
     by_most_events.network_id,
-    method,
-    treatment_id, -- The treatment's id.
+    by_most_events.method,
+    by_most_events.treatment_id, -- The treatment's id.
     case direction when 'beneficial' then place else n_treatments + 1 - place end as rank, -- 1 is best.
-    probability -- Probability that the treatment has this rank.
+    probability, -- Probability that the treatment has this rank.
+    rankings.prior_driven,
+    rankings.has_single_arm_variance
 from by_most_events
 join networks using (network_id)
-where direction is not null
+join rankings using (network_id, method, treatment_id)

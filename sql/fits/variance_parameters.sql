@@ -14,5 +14,6 @@ select
     summary.ci_low as ci_low, -- Lower end of the 95% interval.
     summary.ci_high as ci_high, -- Upper end of the 95% interval.
     summary.ess as ess, -- Bulk effective sample size.
-    summary.rhat as rhat -- Rank-normalised R-hat.
+    summary.rhat as rhat, -- Rank-normalised R-hat.
+    summary.mcse as mcse -- Monte Carlo standard error of the median.
 from unnested

@@ -1,5 +1,7 @@
 -- One row per network that the study's results cover: eligible, with all five fits converged.
+-- stored
 -- key: network_id
 select network_id
-from scenario_networks
-where scenario = 'main'
+from converged_networks
+join eligibility using (network_id)
+where eligible

@@ -1,22 +1,32 @@
 -- One row per scenario, network, pair of methods and decision: how many times it could change, and how many it did.
 -- internal
 -- stored
-with by_network as (
+with ranked as (
     select
         scenario,
         network_id,
         own.method,
         other.method as reference_method,
-        unnest(['best_treatment', 'top_three']) as decision,
-        unnest([1, (count(*) > 3)::integer]) as n_units,
-        unnest([
-            bool_or((own.rank = 1) <> (other.rank = 1))::integer,
-            bool_or((own.rank <= 3) <> (other.rank <= 3))::integer
-        ]) as n_changed
+        count(*) as n_treatments,
+        bool_or((own.rank = 1) <> (other.rank = 1)) as best_differs,
+        bool_or((own.rank <= 3) <> (other.rank <= 3)) as top_three_differ
     from scenario_rankings as own
     join scenario_rankings as other using (scenario, network_id, treatment_id)
     join method_pairs on method_pairs.method = own.method and method_pairs.reference_method = other.method
     group by scenario, network_id, own.method, other.method
+),
+
+by_network as (
+    select
+        scenario,
+        network_id,
+        method,
+        reference_method,
+        unnest(['best_treatment', 'best_beyond_noise', 'best_separated', 'top_three']) as decision,
+        unnest([1, 1, 1, (n_treatments > 3)::integer]) as n_units,
+        unnest([best_differs, coalesce(is_beyond_noise, false), coalesce(is_separated, false), top_three_differ]::integer[]) as n_changed
+    from ranked
+    left join best_changes using (scenario, network_id, method, reference_method)
 ),
 
 by_comparison as (

@@ -1,11 +1,12 @@
 -- One row per comparison of a compared network and pair of methods: how the log odds ratio and its standard error differ.
+-- The main analysis leaves out the rows that are prior_driven.
 -- key: network_id, baseline_id, treatment_id, method, reference_method
 with compared as (
     select
         network_id, baseline_id, treatment_id, method, log_or, log_or_turned, se, log_or_mcse, se_mcse,
-        excludes_no_effect, prior_driven
+        excludes_no_effect, prior_driven, has_single_arm_variance
     from scenario_estimates
-    where scenario = 'main'
+    where scenario = 'with_prior_driven'
 )
 
 select
@@ -25,7 +26,8 @@ select
     sqrt((own.se_mcse / own.se) ** 2 + (other.se_mcse / other.se) ** 2) as log_se_ratio_mcse, -- Monte Carlo standard error of ln(se_ratio).
     own.excludes_no_effect, -- The method's 95% interval excludes an odds ratio of 1.
     other.excludes_no_effect as reference_excludes_no_effect, -- The reference method's 95% interval excludes an odds ratio of 1.
-    own.prior_driven
+    own.prior_driven,
+    own.has_single_arm_variance or other.has_single_arm_variance as has_single_arm_variance -- One method is asm2 and one treatment has a single arm, so its σ comes from the prior.
 from compared as own
 join compared as other using (network_id, baseline_id, treatment_id)
 join method_pairs on method_pairs.method = own.method and method_pairs.reference_method = other.method

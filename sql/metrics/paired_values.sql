@@ -13,12 +13,12 @@ with metrics as (
     from estimate_differences
     union all
     select
-        'sucra', network_id, null, treatment_id, method, reference_method, false,
+        'sucra', network_id, null, treatment_id, method, reference_method, prior_driven,
         (sucra + reference_sucra) / 2, sucra_difference, sucra_difference_mcse
     from ranking_differences
     union all
     select
-        'log_tau2', network_id, null, null, method, reference_method, false,
+        'log_tau2', network_id, null, null, method, reference_method, prior_driven,
         ln(coalesce(nullif(tau2, 0), reference_tau2) * reference_tau2) / 2, ln(nullif(tau2_ratio, 0)), null
     from heterogeneity_ratios
 )

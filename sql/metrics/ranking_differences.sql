@@ -1,5 +1,6 @@
 -- One row per treatment of a compared network and pair of methods: how its rank and SUCRA differ.
 -- Signed differences cancel within a network, so average their absolute values.
+-- The main analysis leaves out the rows that are prior_driven.
 -- key: network_id, treatment_id, method, reference_method
 select
     own.network_id,
@@ -12,7 +13,9 @@ select
     own.sucra, -- The treatment's SUCRA by the method, or its P-score for csm3.
     other.sucra as reference_sucra, -- Its SUCRA by the reference method.
     own.sucra - other.sucra as sucra_difference, -- sucra minus reference_sucra.
-    sqrt(own.sucra_mcse ** 2 + other.sucra_mcse ** 2) as sucra_difference_mcse -- Monte Carlo standard error of sucra_difference.
+    sqrt(own.sucra_mcse ** 2 + other.sucra_mcse ** 2) as sucra_difference_mcse, -- Monte Carlo standard error of sucra_difference.
+    own.prior_driven,
+    own.has_single_arm_variance or other.has_single_arm_variance as has_single_arm_variance -- One method is asm2 and the treatment has a single arm, so its σ comes from the prior.
 from rankings as own
 join rankings as other using (network_id, treatment_id)
 join compared_networks using (network_id)

@@ -11,6 +11,8 @@ with turned as (
         log_or_mcse,
         se_mcse,
         prior_driven,
+        has_single_arm_variance,
+        bool_or(has_single_arm_variance) over comparison as has_single_arm,
         ci_low > 0 or ci_high < 0 as excludes_no_effect,
         -- Turning by one method's sign would make every other method look nearer to no effect than it.
         case when avg(log_or) over comparison < 0 then -log_or else log_or end as log_or_turned
@@ -30,7 +32,8 @@ select
     log_or_mcse,
     se_mcse,
     excludes_no_effect,
-    prior_driven
+    prior_driven,
+    has_single_arm_variance
 from turned
 join scenario_networks using (network_id)
-where is_whole or not prior_driven
+where (keeps_prior_driven or not prior_driven) and (keeps_single_arm or not has_single_arm)

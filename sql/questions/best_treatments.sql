@@ -8,7 +8,9 @@ select
     rank_probabilities.probability as probability_best, -- Probability that it is the best.
     rankings.status,
     rankings.is_draft,
-    treatment_id
+    treatment_id,
+    rankings.prior_driven,
+    rankings.has_single_arm_variance
 from rankings
 join treatments using (network_id, treatment_id)
 join rank_probabilities using (network_id, method, treatment_id, rank)

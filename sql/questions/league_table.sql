@@ -9,7 +9,8 @@ select
     odds_ratio_text(named.odds_ratio, named.ci_low, named.ci_high) as estimate,
     named.prior_driven,
     named.status,
-    named.is_draft
+    named.is_draft,
+    named.has_single_arm_variance
 from named_estimates as named
 left join rankings as treated using (network_id, method, treatment_id)
 left join rankings as compared

@@ -4,7 +4,7 @@
 with converged as (
     select
         network_id, method, treatment, comparator, treatment_id, comparator_id, prior_driven, is_draft,
-        odds_ratio_text(odds_ratio, ci_low, ci_high) as estimate
+        has_single_arm_variance, odds_ratio_text(odds_ratio, ci_low, ci_high) as estimate
     from named_estimates
     where status = 'converged'
 )
@@ -21,6 +21,7 @@ select
     prior_driven,
     bool_or(is_draft) as is_draft, -- Whether any of the fits is below the default precision.
     treatment_id,
-    comparator_id
+    comparator_id,
+    bool_or(has_single_arm_variance) as has_single_arm_variance -- One of the two has a single arm, so asm2 takes its σ from the prior.
 from converged
 group by network_id, treatment, comparator, prior_driven, treatment_id, comparator_id

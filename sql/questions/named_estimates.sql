@@ -1,10 +1,14 @@
 -- One row per network, method and ordered pair of treatments: odds ratios by treatment name, both ways round.
 -- key: network_id, method, treatment_id, comparator_id
 with both_ways as (
-    select network_id, method, treatment_id, baseline_id, log_or, ci_low, ci_high, prior_driven, status, is_draft
+    select
+        network_id, method, treatment_id, baseline_id, log_or, ci_low, ci_high, prior_driven, status, is_draft,
+        has_single_arm_variance
     from estimates
     union all
-    select network_id, method, baseline_id, treatment_id, -log_or, -ci_high, -ci_low, prior_driven, status, is_draft
+    select
+        network_id, method, baseline_id, treatment_id, -log_or, -ci_high, -ci_low, prior_driven, status, is_draft,
+        has_single_arm_variance
     from estimates
 )
 
@@ -20,7 +24,8 @@ select
     status,
     is_draft,
     both_ways.treatment_id, -- Id of the treatment.
-    both_ways.baseline_id as comparator_id -- Id of the comparator.
+    both_ways.baseline_id as comparator_id, -- Id of the comparator.
+    has_single_arm_variance
 from both_ways
 join treatments as treated on treated.network_id = both_ways.network_id and treated.treatment_id = both_ways.treatment_id
 join treatments as compared on compared.network_id = both_ways.network_id and compared.treatment_id = both_ways.baseline_id

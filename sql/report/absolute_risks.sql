@@ -8,7 +8,8 @@ select
     risk as estimate,
     risk_low as ci_low,
     risk_high as ci_high,
-    method = 'asm2' and is_single_arm as has_single_arm_variance,
+    prior_driven,
+    has_single_arm_variance,
     status
 from treatment_summaries
 join treatment_labels using (network_id, treatment_id)

@@ -1,4 +1,4 @@
--- One row per point of a Bland–Altman plot, as readers save it: every point, with what each shading needs.
+-- One row per point of a Bland–Altman plot, as readers save it: with the prior-driven ones, and what each shading needs.
 -- internal
 select
     metric,
@@ -14,5 +14,5 @@ select
     treatments_per_comparison_tertile,
     studies_per_comparison_tertile,
     rare_arm_share_tertile
-from agreement_points
+from paired_values
 join network_tertiles using (network_id)

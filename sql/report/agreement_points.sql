@@ -7,7 +7,6 @@ select
     network_id,
     baseline_id,
     treatment_id,
-    prior_driven,
     average,
     difference,
     least(greatest(average, x_low), x_high) as x,
@@ -16,3 +15,4 @@ select
     round(80 * (x - x_low) / (x_high - x_low))::integer * 1000 + round(35 * y / y_edge)::integer as cell
 from paired_values
 join agreement_windows using (metric)
+where not prior_driven

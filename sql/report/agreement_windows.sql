@@ -1,15 +1,8 @@
 -- One row per metric: the part of the plane that its Bland–Altman plots show, the same for every pair of methods.
 -- The window holds every point unless some lie far beyond the bulk, and then it ends soon after the bulk does.
--- The bulk leaves out prior-driven comparisons, where there are others.
 -- internal
 -- stored
-with bulk as (
-    select metric, average, difference
-    from paired_values
-    qualify prior_driven = min(prior_driven) over (partition by metric)
-),
-
-spreads as (
+with spreads as (
     select
         metric,
         quantile_cont(average, 0.02) as bulk_low,
@@ -19,7 +12,8 @@ spreads as (
         least(1.1 * max(abs(difference)), 1.5 * quantile_cont(abs(difference), 0.98)) as edge,
         -- A log axis needs this much either way to reach its labelled ticks.
         case metric when 'log_se' then 0.75 when 'log_tau2' then 2.4 else 0.01 end::double as least_reach
-    from bulk
+    from paired_values
+    where not prior_driven
     group by metric
 )
 

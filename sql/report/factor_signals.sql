@@ -1,14 +1,16 @@
--- One row per factor: how many of its interactions have a robust interval that excludes zero.
+-- One row per interaction of a method and a factor: whether its robust interval is clear of zero.
 -- The log odds ratio as coded is left out, since its sign is arbitrary.
 -- internal
 select
-    place,
-    factor,
-    title,
-    count(*) as n_terms,
-    -- Where a method never differs from csm1, its whole interval is rounding error.
-    count(*) filter (robust_ci_low > 1e-10 or robust_ci_high < -1e-10) as n_clear
+    factors.place as factor_place,
+    outcomes.place as outcome_place,
+    method_order.place as method_place,
+    factors.title as factor_title,
+    outcomes.title as outcome_title,
+    method,
+    clear_side(robust_ci_low, robust_ci_high, mcse) as side
 from multilevel_effects
 join factors using (factor)
+join outcomes on outcome = metric
+join method_order using (method)
 where term = 'interaction' and metric <> 'log_or'
-group by place, factor, title

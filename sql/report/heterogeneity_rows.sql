@@ -18,7 +18,7 @@ select
     ci_high,
     ess,
     rhat,
-    coalesce(is_single_arm, false) as is_single_arm
+    coalesce(has_single_arm_variance, false) as has_single_arm_variance
 from parameters
 join method_order using (method)
 left join treatment_labels using (network_id, treatment_id)

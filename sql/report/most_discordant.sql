@@ -2,8 +2,8 @@
 -- internal
 select
     place, page, cited, outcome, n_studies, n_treatments, rare_arm_share, spread, median_log_or_range, disputed_share,
-    n_best_treatments
+    n_best_treatments, spread_without_asm2, place_without_asm2, prior_driven, has_single_arm_variance
 from network_discordance
 join (select network_id, page, cited, coalesce(outcome_description, outcome) as outcome from record_index) using (network_id)
 join network_covariates using (network_id)
-where place <= 10
+where place <= 10 and spread is not null

@@ -4,11 +4,13 @@
 with examples as (
     select
         method, reference_method, factor, tertile, reference_rank, rank,
+        count(distinct network_id) as n_networks,
         min({'network': cited, 'unit': treatment}) as example
     from ranking_differences
     join network_groups using (network_id)
     join record_index using (network_id)
     join treatment_labels using (network_id, treatment_id)
+    where not prior_driven
     group by method, reference_method, factor, tertile, reference_rank, rank
 )
 
@@ -21,6 +23,7 @@ select
     rank,
     n_treatments,
     share,
+    n_networks,
     example.network as network,
     example.unit as unit
 from rank_agreement

@@ -7,7 +7,10 @@ select
     method,
     rank_probabilities.rank,
     round(probability, 4) as probability,
-    status
+    status,
+    treatment_ranks.prior_driven,
+    is_unbounded,
+    treatment_ranks.has_single_arm_variance
 from rank_probabilities
 join treatment_labels using (network_id, treatment_id)
 join treatment_ranks using (network_id, treatment, method)

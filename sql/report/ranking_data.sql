@@ -10,6 +10,8 @@ select
     reference_rank,
     sucra,
     reference_sucra,
+    prior_driven,
+    has_single_arm_variance,
     treatments_per_study_tertile,
     treatments_per_comparison_tertile,
     studies_per_comparison_tertile,

@@ -34,10 +34,14 @@ select
     n_treatments,
     compared_networks.network_id is not null as is_compared,
     eligibility_reasons.description || case when eligible and not is_compared then ', but not all five fits converged' else '' end as standing,
+    reason,
+    is_catalogued,
+    catalogue_direction,
     df,
     chi2,
     p_value
 from networks
+join (select network_id, is_catalogued from records) using (network_id)
 join eligibility using (network_id)
 join eligibility_reasons using (reason)
 left join compared_networks using (network_id)

@@ -1,5 +1,4 @@
 -- One row per headline outcome, analysis and method, with the names that charts and tables print.
--- side is the sign of an estimate whose interval excludes zero, else 0.
 -- internal
 select
     outcomes.place as outcome_place,
@@ -14,7 +13,7 @@ select
     estimate,
     ci_low,
     ci_high,
-    (ci_low > 0)::integer - (ci_high < 0)::integer as side
+    clear_side(ci_low, ci_high, mcse) as side
 from sensitivity_analyses
 join outcomes using (outcome)
 join method_order using (method)

@@ -1,28 +1,28 @@
--- One row per treatment and method, best first by the mean SUCRA of the methods.
+-- One row per treatment and method, best first by the mean SUCRA of the methods. Treatments that only the prior places come last.
 -- internal
-with close_calls as (
-    select network_id, method, treatment_id, bool_or(is_within_noise) as is_within_noise
-    from sucra_gaps
-    group by network_id, method, treatment_id
-),
-
-averaged as (
+with averaged as (
     select
-        network_id, treatment, method, sucra, sucra_mcse, rank, is_within_noise, status,
-        round(avg(sucra) over (partition by network_id, treatment), 9) as mean_sucra
+        network_id, treatment, method, sucra, sucra_mcse, rank, status, prior_driven, has_single_arm_variance,
+        n_close_rivals > 0 as is_within_noise,
+        cause is not null as is_unbounded,
+        round(avg(sucra) filter (not has_single_arm_variance) over (partition by network_id, treatment), 9) as mean_sucra
     from rankings
-    join close_calls using (network_id, method, treatment_id)
+    join close_rivals using (network_id, method, treatment_id)
     join treatment_labels using (network_id, treatment_id)
+    left join unbounded_treatments using (network_id, treatment_id)
 )
 
 select
     network_id,
-    dense_rank() over (partition by network_id order by mean_sucra desc, treatment) as place,
+    dense_rank() over (partition by network_id order by is_unbounded, mean_sucra desc, treatment) as place,
     treatment,
     method,
     sucra,
     sucra_mcse,
     rank,
     is_within_noise,
-    status
+    status,
+    prior_driven,
+    is_unbounded,
+    has_single_arm_variance
 from averaged

@@ -1,7 +1,8 @@
 import dagster as dg
-from homes import SMALL_NETWORK
+from homes import SMALL_NETWORK, materialize
 
 from nmaw.assets.automation import files_sensor, nightly_schedule
+from nmaw.warehouse import database
 from nmaw.warehouse.home import Home
 
 
@@ -29,8 +30,13 @@ def test_the_sensor_notices_changes_and_removals(tmp_path):
         assert [tick(), tick(), tick()] == [False, True, False]
 
 
-def test_the_schedule_runs_only_after_a_change_and_keeps_the_last_settings(home):
+def test_the_schedule_runs_only_after_a_change_and_takes_the_last_settings_once_its_turn_comes(home):
     schedule = nightly_schedule(home)
     assert isinstance(schedule(dg.build_schedule_context()), dg.SkipReason)
     home.remember(source=str(home.path / "elsewhere"))
-    assert schedule(dg.build_schedule_context()).run_config["ops"]["settings"]["config"]["ess"] == 200
+    request = schedule(dg.build_schedule_context())
+    # As a run that was under way would, on ending.
+    home.remember(settings={"ess": 200, "inconsistency_threshold": 0.25})
+    materialize(home, "run_settings", settings=request.run_config["ops"]["settings"]["config"])
+    with database.connect(home.work / "working.duckdb") as db:
+        assert db.sql("select ess, inconsistency_threshold from run_settings").fetchall() == [(200, 0.25)]

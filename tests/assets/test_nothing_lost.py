@@ -1,5 +1,6 @@
 """Whatever happens to a run, what was published stays whole, no worker lingers, and finished fits are kept."""
 
+import json
 import os
 import resource
 import signal
@@ -10,9 +11,11 @@ import dagster as dg
 import duckdb
 import psutil
 import pytest
-from homes import DRAFT, have_ended, published, query, started, stored_fits, wait_for, workers_of
+from homes import DRAFT, have_ended, materialize, published, query, started, stored_fits, wait_for, workers_of
 
 from nmaw.assets.launch import open_instance
+from nmaw.warehouse import database, history
+from nmaw.warehouse.errors import Refusal
 
 NEW_SEED = (*DRAFT, "--seed", "1", "--workers", "2")
 
@@ -73,6 +76,49 @@ def test_a_full_disk_is_named_and_loses_nothing(home, cli):
     assert cli(home, "run", *DRAFT, "--inconsistency-threshold", "0.5").status == 0
     assert stored_fits(home) == fits
     assert query(home, "select count(*) > 0 from eligibility where reason = 'inconsistent'") == [(True,)]
+
+
+def truncate(path, share=0.5):
+    os.truncate(path, int(path.stat().st_size * share))
+
+
+def test_what_can_be_made_again_is_made_again(home, cli):
+    estimates = query(home, "from estimates order by all")
+    truncate(home.work / "working.duckdb")
+    for name in ("work/ledger.json", "work/receipt.json", "work/report/pages.json", "dagster/history/runs.db"):
+        truncate(home.path / name)
+    (home.dagster / "history" / "runs" / "index.db").write_text("no database" * 100)
+    # As a kill would leave it just after the warehouse was replaced.
+    home.history.write_text("[]")
+
+    # Outside a subset, only the working file or the warehouse says which fits a network has.
+    assert cli(home, "run", "--ess", "300", "--networks", "woods2010", "--workers", "1").status == 0
+    others = [row for row in estimates if row[0] != "woods2010"]
+    assert query(home, "from estimates where network_id <> 'woods2010' order by all") == others
+    assert query(home, "select distinct run_number from run_history order by all") == [(1,), (2,)]
+    assert {row["run_number"] for row in json.loads(home.history.read_text())} == {1, 2}
+
+
+@pytest.mark.parametrize("share", [0, 0.0001, 0.9])
+def test_a_working_file_cut_short_is_started_again(home, share):
+    truncate(home.work / "working.duckdb", share)
+    home.warehouse.write_text("damaged too")
+    with pytest.raises(Refusal, match="Materialize all"):
+        materialize(home, "arms")
+    assert materialize(home, "run_settings").success
+
+
+@pytest.mark.parametrize(
+    "content", ['[{"run_nu', "{}1", '{"a": 1}', "[1]", '[{"run_number": "x"}]', '[{"a": 1}]', "null"]
+)
+def test_a_damaged_history_is_named_and_kept(home, content):
+    home.history.write_text(content)
+    with (
+        database.connect(home.work / "working.duckdb") as db,
+        pytest.raises(Refusal, match=r"history\.json is damaged"),
+    ):
+        history.record_run(db, home)
+    assert home.history.read_text() == content
 
 
 PUBLISH = """

@@ -1,13 +1,15 @@
 import dataclasses
+import keyword
 import subprocess
 import sys
 from pathlib import Path
 
 import dagster as dg
 import pytest
-from homes import DRAFT, SMALL_NETWORK, published, query, stored_fits
+from homes import DRAFT, SMALL_NETWORK, materialize, published, query, stored_fits
 
 from nmaw.assets import graph
+from nmaw.assets.charts.previews import previews
 from nmaw.assets.launch import open_instance
 from nmaw.assets.pipeline import definitions_for
 from nmaw.models.methods import METHODS
@@ -16,16 +18,6 @@ from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.home import Home
 from nmaw.warehouse.relations import catalogue
 from nmaw.warehouse.user_views import UserViews
-
-
-def materialize(home, *names, **configs):
-    job = definitions_for(home).resolve_job_def("study")
-    config = {
-        "ops": {step: {"config": values} for step, values in configs.items()},
-        "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
-    }
-    with open_instance(home) as instance:
-        return job.execute_in_process(config, instance=instance, asset_selection=list(map(dg.AssetKey, names)))
 
 
 def metadata(home, name):
@@ -112,6 +104,35 @@ def test_old_results_are_never_published_beside_new_settings(home):
     assert published(home) == old
 
 
+def test_a_subset_in_a_new_home_publishes_and_never_sets_the_nightly_settings(tmp_path, cli):
+    home = Home.find(tmp_path)
+    assert cli(home, "run", *DRAFT, "--networks", "woods2010").status == 0
+    assert query(home, "select distinct network_id from fits") == [("woods2010",)]
+    assert materialize(home, "warehouse").success
+    assert home.remembered["settings"] == {}
+
+
+def test_a_preview_that_cannot_be_drawn_says_so():
+    dot = {"mark": "point", "data": {"values": [{}]}}
+    shown = dict(previews([("broken", {"mark": "no such mark"}), ("empty", None), ("dot", dot)]))
+    assert "could not be drawn" in shown["broken"] and "nothing to show" in shown["empty"]
+    assert "base64,iVBOR" in shown["dot"]
+
+
+def test_a_user_s_view_may_have_a_name_that_dagster_reserves(tmp_path):
+    names = ["meta", "output", "config", "context", "type", "input", *filter(str.islower, keyword.kwlist)]
+    for name in names:
+        (tmp_path / f"{name}.sql").write_text("select 1" if name == "meta" else "from meta")
+    definitions = definitions_for(Home.find(tmp_path))
+    dg.Definitions.validate_loadable(definitions)
+    assert sum(spec.group_name == "your_views" for spec in definitions.resolve_all_asset_specs()) == len(names)
+
+
+def test_a_negative_number_of_workers_is_refused(home):
+    with pytest.raises(Refusal, match="workers is -1"):
+        materialize(home, "csm3", fit={"workers": -1})
+
+
 def test_a_failed_check_stops_publishing(home):
     old = published(home)
     with database.connect(home.work / "working.duckdb") as db:
@@ -127,6 +148,7 @@ def test_a_reviewer_adds_a_network_and_their_own_sql_then_removes_the_network(ho
     (tmp_path / "mine.csv").write_text(SMALL_NETWORK)
     (home.sql / "Größe je Netz.sql").write_text("select network_id, sum(participants) as n from arms group by all")
     (home.sql / "broken.sql").write_text("select * from nowhere")
+    (home.sql / "meta.sql").write_text("select 1 as one")
     assert "4 studies" in cli(home, "add", tmp_path / "mine.csv", "--direction", "harmful").out
 
     run = cli(home, "run", *DRAFT)
@@ -137,6 +159,7 @@ def test_a_reviewer_adds_a_network_and_their_own_sql_then_removes_the_network(ho
         ("Heparin",)
     ]
     assert "Records: 8 → 9" in cli(home, "status").out
+    assert query(home, "from meta") == [(1,)]
 
     (home.sql / "Größe je Netz.sql").unlink()
     assert cli(home, "remove", "mine").status == 0

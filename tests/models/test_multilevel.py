@@ -18,7 +18,7 @@ def simulate(seed, n_networks=12, most_units=6, methods=tuple(METHODS), unit_sd=
         for unit in range(rng.integers(1, most_units + 1)):
             values = by_method + rng.normal(0, unit_sd) + rng.normal(0, 0.4, len(methods))
             rows += [(network_id, unit, method, y) for method, y in zip(methods, values, strict=True)]
-    return pd.DataFrame(rows, columns=["network_id", "unit", "method", "response"]), factor
+    return pd.DataFrame(rows, columns=["network_id", "unit", "method", "response"]).assign(mcse=0.01), factor
 
 
 def coefficients(model, field):
@@ -59,6 +59,25 @@ def test_means_with_one_intercept_agree_with_mixedlm():
     assert ours.fit.unit_variance is None
 
 
+def test_one_method_alone_has_a_network_intercept_only():
+    data, _ = simulate(3, n_networks=25, methods=("csm2",))
+    ours = compare_methods(data).fit
+    theirs = smf.mixedlm("response ~ 1", data, groups="network_id").fit(method="powell", ftol=1e-12)
+    assert ours.estimate == pytest.approx(theirs.fe_params.to_numpy(), abs=1e-5)
+    assert (ours.network_variance, ours.residual_variance) == pytest.approx(
+        (theirs.cov_re.iloc[0, 0], theirs.scale), rel=1e-3
+    )
+    assert ours.unit_variance is None
+
+
+def test_one_row_for_each_network_is_a_plain_regression():
+    data, factor = simulate(3, n_networks=25, most_units=1, methods=("csm2",))
+    ours = compare_methods(data, factor).fit
+    theirs = smf.ols("response ~ x", data.assign(x=data["network_id"].map(factor - factor.mean()))).fit()
+    assert (*ours.estimate, *ours.se) == pytest.approx((*theirs.params, *theirs.bse))
+    assert ours.network_variance is None
+
+
 def test_errors_equal_those_from_the_dense_covariance():
     data, _ = simulate(4)
     data = data.sample(frac=0.8, random_state=4)
@@ -72,6 +91,7 @@ def test_errors_equal_those_from_the_dense_covariance():
     residuals = data["response"].to_numpy() - design @ fit.estimate
     scores = pd.DataFrame(weighted * residuals[:, None]).groupby(network).sum().to_numpy()
     assert fit.se == pytest.approx(np.sqrt(np.diag(bread)))
+    assert fit.mcse == pytest.approx(0.01 * np.linalg.norm(weighted @ bread, axis=0))
     assert fit.robust_se == pytest.approx(np.sqrt(np.diag(bread @ scores.T @ scores @ bread) * 12 / 11))
 
 
@@ -98,7 +118,7 @@ def test_balanced_variances_are_those_of_anova_whatever_their_sizes(seed):
     residual_sd, unit_sd, network_sd = np.cumprod([1, *10 ** rng.uniform(0.3, 1.7, size=2)])
     y = rng.normal(0, network_sd, (8, 1, 1)) + rng.normal(0, unit_sd, (8, 6, 1)) + rng.normal(0, residual_sd, (8, 6, 5))
     rows = pd.MultiIndex.from_product([range(8), range(6), METHODS], names=["network_id", "unit", "method"])
-    fit = compare_methods(pd.DataFrame({"response": y.ravel()}, rows).reset_index()).fit
+    fit = compare_methods(pd.DataFrame({"response": y.ravel(), "mcse": 0.0}, rows).reset_index()).fit
     residual = ((y - y.mean(2, keepdims=True) - y.mean((0, 1)) + y.mean()) ** 2).sum() / (47 * 4)
     within_networks = y.mean(2).var(1, ddof=1).mean()
     expected = y.mean((1, 2)).var(ddof=1) - within_networks / 6, within_networks - residual / 5, residual

@@ -50,7 +50,9 @@ def test_a_tau2_of_zero_is_kept_and_counted():
     np.testing.assert_allclose(ours["tau2_ratio"], tau2["csm3"] / tau2["csm1"])
     assert ours["is_zero"].sum() == zeros
     limits = differences("limits_of_agreement", ["metric", "factor"], "csm3", "csm1").loc["log_tau2", "none"]
-    assert (limits["n_units"], limits["n_zero"]) == (len(tau2) - zeros, zeros)
+    kept = ours[~ours["prior_driven"]]
+    assert (limits["n_units"], limits["n_zero"]) == ((~kept["is_zero"]).sum(), kept["is_zero"].sum())
+    assert limits["n_prior_driven"] == len(tau2) - len(kept) > 0
 
 
 def test_rank_swaps_are_the_pairs_in_opposite_order():

@@ -57,6 +57,15 @@ def test_a_copy_under_another_name_needs_nothing_beside_it(examples_home, tmp_pa
             )
 
 
+def test_every_relation_works_when_the_file_is_attached(examples_home, tmp_path):
+    with duckdb.connect() as db:
+        db.execute(f"attach '{shutil.copy(examples_home.warehouse, tmp_path / 'copy.duckdb')}' as w (read_only)")
+        for relation in catalogue().values():
+            if relation.kind != "macro":
+                counted = "select count(*) from {}" + relation.qualified_name
+                assert db.execute(counted.format("w.")).fetchall() == query(examples_home, counted.format(""))
+
+
 def test_a_league_table_has_each_pair_both_ways_round_and_the_best_first(examples_home):
     fit = "network_id = 'hasselblad1998' and method = 'csm3'"
     rows = query(examples_home, "from league_table('hasselblad1998', 'csm3')")

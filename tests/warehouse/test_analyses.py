@@ -74,5 +74,8 @@ def test_failed_fits_are_recorded_and_tried_again(db, update, monkeypatch):
 
 def test_a_damaged_stored_fit_is_redone(update, tmp_path):
     update()
-    next(tmp_path.glob("*.json")).write_text('{"sta')
-    assert len(update()) == 1
+    whole, *files = tmp_path.glob("*.json")
+    damage = ['{"sta', "[1]", "null", '{"status": "converged"}', whole.read_text()]
+    for file, content in zip(files, damage, strict=False):
+        file.write_text(content)
+    assert len(update()) == len(damage)

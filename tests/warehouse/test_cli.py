@@ -11,6 +11,8 @@ import pytest
 from homes import NMAW, started
 
 from nmaw.warehouse.cli import main
+from nmaw.warehouse.files import digest_files
+from nmaw.warehouse.freshness import files_under
 from nmaw.warehouse.home import Home
 
 ODD = """select -1.5e-7 as x, 'a,"b"' || chr(10) || 'ü' as text, '=1+1' as formula,
@@ -89,6 +91,72 @@ def test_long_and_empty_results_are_printed_whole(examples_home, cli):
 def test_sql_suggests_a_name_after_a_typo_and_cannot_write(examples_home, cli, query, message):
     result = cli(examples_home, "sql", query)
     assert result.status == 1 and message in result.err
+
+
+def test_json_has_no_bare_infinity(examples_home, cli):
+    query = "select 'inf'::double as a, ['-inf'::double, 'nan'::double] as b, 'NaN \" Infinity' as NaN"
+    rows = json.loads(cli(examples_home, "sql", query, "--json").out, parse_constant=pytest.fail)
+    assert rows == [{"a": "Infinity", "b": ["-Infinity", "NaN"], "NaN": 'NaN " Infinity'}]
+
+
+@pytest.mark.parametrize(
+    ("statement", "message"),
+    [
+        ("copy fits to 'home.json'", "damage the home"),
+        (
+            "select 'é'; COPY (from fits where 'a' similar to 'b') /* c */ TO 'sql/../networks/x.csv' (header)",
+            "damage the home",
+        ),
+        ('explain analyze copy fits to "history.json"', "damage the home"),
+        ("copy fits to '..' (partition_by method)", "damage the home"),
+        ("export database 'report'", "damage the home"),
+        ("attach 'work/working.duckdb' as w (read_write)", "damage the home"),
+        ("copy fits to ('home' || '.json')", "in quotes"),
+        ("set log_query_path = 'home.json'", "locked"),
+        ("set autoinstall_known_extensions = true", "locked"),
+        ("install 'no_such_file.duckdb_extension'", "downloads no extension"),
+    ],
+)
+def test_sql_writes_nothing_in_the_home(home, cli, monkeypatch, statement, message):
+    monkeypatch.chdir(home.path)
+    before = digest_files(files_under(home.path))
+    result = cli(home, "sql", statement)
+    assert result.status == 1 and message in result.err
+    assert digest_files(files_under(home.path)) == before
+
+
+def test_sql_still_reads_and_copies_to_the_user_s_files(examples_home, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    script = """set threads = 1; copy fits to 'it''s.csv';
+        select count(*) as n, current_setting('autoinstall_known_extensions') as installs from 'it''s.csv'"""
+    assert cli(examples_home, "sql", script, "--csv").out == "n,installs\n40,false\n"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["export", "--out", "."],
+        ["export", "--network", "woods2010", "--layout", "netmeta", "--out", "labels.csv"],
+        ["figure", "flow_chart", "labels.csv"],
+        ["sql", "from fits", "--parquet", "labels.csv"],
+    ],
+)
+def test_only_what_nmaw_wrote_is_replaced_unasked(examples_home, cli, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    mine = tmp_path / "labels.csv"
+    mine.write_text("mine")
+    refused = cli(examples_home, *command)
+    assert refused.status == 1 and "labels.csv" in refused.err and "--replace" in refused.err
+    assert list(tmp_path.iterdir()) == [mine] and mine.read_text() == "mine"
+
+    assert [cli(examples_home, *command, *more).status for more in (["--replace"], [])] == [0, 0]
+    mine.write_bytes(edited := mine.read_bytes() + b"an edit")
+    assert cli(examples_home, *command).status == 1 and mine.read_bytes() == edited
+
+
+def test_no_export_goes_among_the_home_s_networks(home, cli):
+    assert "damage the home" in cli(home, "export", "--out", home.networks, "--replace").err
+    assert not list(home.networks.iterdir())
 
 
 def test_sql_runs_a_script_from_a_pipe(examples_home, cli, monkeypatch):

@@ -63,6 +63,14 @@ def test_other_settings_or_other_code_mean_a_run(examples_home, monkeypatch):
     assert not freshness.is_current(examples_home, RunSettings(200))
 
 
+def test_an_edit_to_a_file_that_a_view_reads_is_noticed(home):
+    (home.sql / "costs.sql").write_text("from 'costs.csv'")
+    (home.sql / "costs.csv").write_text("cost\n1")
+    before = freshness.inputs_digest(home)
+    (home.sql / "costs.csv").write_text("cost\n2")
+    assert freshness.inputs_digest(home) != before
+
+
 def test_an_edit_that_keeps_a_file_s_size_and_date_is_noticed(home):
     digests = set()
     for text in ("1,2", "2,1"):

@@ -57,6 +57,18 @@ def test_a_faulty_file_is_reported_and_stops_nothing(build, name, text, reason):
     assert ("bad",) not in db.execute("show tables").fetchall()
 
 
+def test_a_view_of_a_file_keeps_its_rows_in_the_warehouse(build, tmp_path):
+    (tmp_path / "my costs.csv").write_text("network_id,cost\nwoods2010,3\n")
+    db, views, rows, _ = build(
+        a="from 'my costs.csv'", b="from read_csv(['my*.csv']) join networks using (network_id)", c="from a"
+    )
+    assert rows == {"a": 1, "b": 1, "c": 1}
+    assert [view.files for view in views.relations.values()] == [{tmp_path / "my costs.csv"}] * 2 + [set()]
+    (tmp_path / "my costs.csv").unlink()
+    assert db.execute("select a.cost, b.cost, c.cost from a, b, c").fetchall() == [(3, 3, 3)]
+    assert db.execute("select view_name from duckdb_views() where len(view_name) = 1").fetchall() == [("c",)]
+
+
 def test_a_circle_and_what_reads_it_are_left_out(build):
     _, _, rows, warnings = build(a="from b", b="from a", c="from a", good="from networks")
     assert rows == {"good": 8} and len(warnings) == 3

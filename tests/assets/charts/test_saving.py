@@ -39,7 +39,8 @@ def test_figure_2_prints_the_limits_of_the_view_and_saves_every_point(tmp_path):
     export_chart(db, "figure_2", tmp_path / "figure.csv")
     shown = texts(tmp_path / "figure.svg")
     query = """
-        select exp(mean_difference), exp(lower_limit), exp(upper_limit), n_units from limits_of_agreement
+        select exp(mean_difference), exp(lower_limit), exp(upper_limit), n_units + n_prior_driven
+        from limits_of_agreement
         where metric = 'log_se' and method = 'asm1' and reference_method = 'csm3' and factor = 'none'"""
     ((mean, lower, upper, n_comparisons),) = db.sql(query).fetchall()
     assert shown[shown.index("asm1 / csm3") + 1].startswith(f"Mean {mean:.2f} ({lower:.2f} to {upper:.2f})")
@@ -51,7 +52,8 @@ def test_figure_2_prints_the_limits_of_the_view_and_saves_every_point(tmp_path):
 def test_merging_marks_loses_no_point_and_outliers_lie_on_the_edge():
     db = examples()
     merged = db.sql("select distinct sum(n_points) from agreement_marks group by factor").fetchall()
-    assert merged == db.sql("select count(*) from paired_values").fetchall()
+    assert merged == db.sql("select count(*) from paired_values where not prior_driven").fetchall()
+    assert db.sql("from agreement_marks where n_points > 1 and unit is not null").fetchall() == []
     query = """
         select bool_and(abs(y) = y_edge or x in (x_low, x_high))
         from agreement_points join agreement_windows using (metric) where position <> 'inside'"""

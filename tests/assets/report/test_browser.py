@@ -98,7 +98,23 @@ def test_a_small_a_rare_event_and_the_largest_networks_pages_draw(page, report, 
 def test_hovering_names_the_network(page, report):
     page.goto((report / "index.html").as_uri())
     drawn(page, "tau2_chart").locator(".mark-symbol path").last.hover(force=True)
-    assert re.search(r"Network\s+\w+ \d{4} \(\w+\)", page.locator("#vg-tooltip-element").inner_text())
+    assert re.search(
+        r"Holds\s+one network\s+From\s+\w+ \d{4} \(\w+\)", page.locator("#vg-tooltip-element").inner_text()
+    )
+
+
+def test_a_mark_of_many_points_counts_them_and_their_networks(page, report):
+    page.goto((report / "index.html").as_uri())
+    find_marks = """figure => {
+        const marks = (item) => item.tooltip ? [item] : (item.items ?? []).flatMap(marks);
+        return marks(figure.view.scenegraph().root)
+            .map(({ datum, tooltip }) => [datum.n_points, datum.n_networks, tooltip]);
+    }"""
+    marks = drawn(page, "figure_2").evaluate(find_marks)
+    assert any(n_networks > 1 for _, n_networks, _ in marks)
+    for n_points, n_networks, tooltip in marks:
+        assert tooltip["Holds"].startswith(f"{n_points} comparisons") == (n_points > 1)
+        assert tooltip["From"].startswith(f"{n_networks} networks") == (n_networks > 1)
 
 
 def test_the_index_is_searched_and_sorted(page, report):

@@ -1,17 +1,9 @@
-import html
-import re
-
 import pytest
-from cohorts import build_cohort, build_report, examples, write_csv, write_networks
+from cohorts import build_cohort, build_report, examples, prose, write_csv, write_networks
 
 from nmaw.assets.report.rendering import percent, ratio
 from nmaw.assets.report.site import write_report
 from nmaw.warehouse import database
-
-
-def prose(page):
-    markup = re.sub(r"<script.*?</script>", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", markup)).split())
 
 
 def test_the_findings_quote_the_warehouse(tmp_path):
@@ -21,11 +13,14 @@ def test_the_findings_quote_the_warehouse(tmp_path):
     query = """
         select exp(estimate), exp(robust_ci_low), exp(robust_ci_high) from multilevel_effects
         where metric = 'log_se' and factor = 'none' and method = 'asm1'"""
-    assert "{:.2f} ({:.2f} to {:.2f}) for asm1".format(*db.sql(query).fetchall()[0]) in text
+    assert "{:.2f} ({:.2f} to {:.2f})".format(*db.sql(query).fetchall()[0]) in text.partition("Cohort Of")[0]
     # The stand-in arm models shrink every effect and widen every interval.
-    assert "estimates were nearer to no effect with asm1 and asm2." in text
+    assert "estimates were nearer to no effect than csm1’s with asm1 and asm2, and not clearly" in text
     assert "the bundled examples" in text
-    assert "Draft" not in text
+    assert "Draft" not in text and "nmadb" not in text
+    assert db.sql("from changed_conclusions where is_test and description like 'Catalogue%'").fetchall() == []
+    [(tests,)] = db.sql("select count_if(is_test) from changed_conclusions").fetchall()
+    assert f"of the {tests} re-estimates that change their data or weights" in text
 
 
 def test_a_league_table_gives_the_row_against_the_column(tmp_path):
