@@ -22,7 +22,7 @@ def main(warehouse: Path) -> None:
         raise SystemExit(notice)
     views = {view: Dataset.read(db, view).rows() for view in (*STUDY_VIEWS, "run_settings")}
     template = templates().from_string((HERE / "results.md.jinja").read_text(encoding="utf-8"))
-    (DOCS / "results.md").write_text(template.render(views) + "\n", encoding="utf-8")
+    (DOCS / "results.md").write_text(template.render(views), encoding="utf-8")
     export_chart(db, "decision_chart", DOCS / "decisions.svg", output=Output(replace=True))
 
 

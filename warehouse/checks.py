@@ -13,9 +13,15 @@ DESCRIPTIONS = {
     "finite_values": "Every estimate, standard error, interval, SUCRA and variance is a finite number.",
     "rank_probabilities": "Probabilities sum to one for each treatment and for each rank.",
     "five_fits": "Every connected network has a fit by each method, and each fit that ran covers every pair.",
-    "methods_work": "No method fails on every network. Mend the cause that its message gives, then run again.",
+    "methods_work": "Each method fits at least one of the run's networks. The Bayesian ones keep compiled code "
+    "under $HOME, which must be writable.",
 }
 
+_IS_OF_RUN = "$subset::varchar[] is null or network_id in $subset::varchar[]"
+_BROKEN_METHODS = f"""
+    select concat(method, ' failed everywhere (', rtrim(arg_min(message, fitted_at), '.'), ')') from fits
+    where {_IS_OF_RUN}
+    group by method having bool_and(status = 'failed') order by method"""
 # Each gives the networks at fault.
 _QUERIES = {
     "counts": """
@@ -31,7 +37,7 @@ _QUERIES = {
         having (abs(sum(probability) - 1) < 1e-6 and min(probability) >= 0) is not true""",
     "five_fits": f"""
         select network_id from connected_networks left join fits using (network_id)
-        where $subset::varchar[] is null or network_id in $subset::varchar[]
+        where {_IS_OF_RUN}
         group by network_id having count(method) <> {len(METHODS)}
         union all
         select network_id from fits
@@ -44,18 +50,12 @@ _QUERIES = {
 def find_faults(db: DuckDBPyConnection, subset: Collection[str] | None = None) -> dict[str, list[str]]:
     """By check. After a run on a subset, the networks outside it may still lack fits."""
     faults = {"keys": list(_repeated_keys(db))}
+    of_run = {"subset": None if subset is None else list(subset)}
     for name, query in _QUERIES.items():
-        parameters = {"subset": None if subset is None else list(subset)} if "$subset" in query else {}
+        parameters = of_run if "$subset" in query else {}
         rows = db.execute(f"select distinct network_id from ({query}) order by network_id", parameters).fetchall()
         faults[name] = [f"network {network_id}" for (network_id,) in rows]
-    return faults | {"methods_work": _broken_methods(db)}
-
-
-def _broken_methods(db: DuckDBPyConnection) -> list[str]:
-    query = """
-        select concat(method, ' (', rtrim(arg_min(message, fitted_at), '.'), ')') from fits
-        group by method having bool_and(status = 'failed') order by method"""
-    return [fault for (fault,) in db.execute(query).fetchall()]
+    return faults | {"methods_work": [fault for (fault,) in db.execute(_BROKEN_METHODS, of_run).fetchall()]}
 
 
 def _repeated_keys(db: DuckDBPyConnection) -> Iterator[str]:

@@ -36,10 +36,10 @@ def test_each_check_names_the_network_at_fault(db, check, damage):
 
 def test_a_method_that_fails_everywhere_fails_the_run_and_says_why(db):
     db.execute("update fit_records set status = 'failed', message = 'No compiler.' where method = 'asm1'")
-    assert checks.find_faults(db)["methods_work"] == ["asm1 (No compiler)"]
+    assert checks.find_faults(db)["methods_work"] == ["asm1 failed everywhere (No compiler)"]
 
 
 def test_failed_fits_and_networks_outside_a_subset_pass(db):
     db.execute(f"update fit_records set status = 'failed', estimates = null, treatments = null, tau2 = null {ONE_FIT}")
     db.execute("delete from fit_records where network_id = 'woods2010'")
-    assert not any(checks.find_faults(db, ["dong2013"]).values())
+    assert not any(checks.find_faults(db, ["dong2013", "baker2009"]).values())
