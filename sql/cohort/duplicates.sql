@@ -4,7 +4,7 @@
 -- key: network_id
 with network_counts as (
     select network_id, string_agg(counts, ';' order by counts) as counts
-    from study_counts
+    from study_fingerprints
     group by network_id
 )
 

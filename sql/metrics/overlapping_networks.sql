@@ -4,7 +4,7 @@
 -- key: network_id
 with recursive trials as (
     select distinct network_id, counts
-    from study_counts
+    from study_fingerprints
     semi join compared_networks using (network_id)
     where participants >= 100
 ),

@@ -91,7 +91,7 @@ def test_the_cause_is_named_at_the_top(study):
     ]
     assert "No participant had the event on Never." in top(study, "none")
     assert "Every participant had the event on Always." in top(study, "all")
-    assert "link the rest of the network to Beyond and Further." in top(study, "link")
+    assert "no events or only events: Beyond and Further." in top(study, "link")
     assert "Once has only one arm" in top(study, "single")
     assert "Its workbook is another review's." in top(study, "wrong")
     assert not markup(study, "plain").select(".warning")
