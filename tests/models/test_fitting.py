@@ -52,11 +52,11 @@ def test_a_fit_that_runs_out_of_budget_says_what_fell_short(network, monkeypatch
     assert "the smallest ESS of a log odds ratio is" in record["message"]
 
 
-def test_a_fault_becomes_a_failed_record(network_of):
-    apart = [(1, "a", 10, 100), (1, "b", 12, 100), (2, "c", 10, 100), (2, "d", 12, 100)]
-    record = run_fit(FitJob(network_of(pd.DataFrame(apart, columns=COLUMNS)), "csm3"))
+def test_a_fault_becomes_a_failed_record(network, monkeypatch):
+    monkeypatch.setattr(sampling.Sampler, "sample", lambda _: 1 / 0)
+    record = run_fit(FitJob(network, "csm1"))
     assert record["status"] == "failed"
-    assert "LinAlgError" in record["message"]
+    assert "ZeroDivisionError" in record["message"]
 
 
 def test_the_seed_decides_the_numbers(network):
