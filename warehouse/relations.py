@@ -86,36 +86,37 @@ class Relation:
     @cached_property
     def tables(self) -> list[exp.Table]:
         """All that the body reads from, its own CTEs apart."""
-        return [table for table in self.tree.find_all(exp.Table) if not _is_cte(table)]
+        return [table for table in self.tree.find_all(exp.Table) if table.this and not _is_cte(table)]
 
     @cached_property
-    def mentions(self) -> list[tuple[int, str]]:
+    def mentions(self) -> list[exp.Expr]:
         """Where the body names a relation or calls a function that may be a macro."""
         tables = [table.this for table in self.tables if isinstance(table.this, exp.Identifier)]
-        found = [
-            (node.meta["start"], node.name.lower())
-            for node in [*tables, *self.tree.find_all(exp.Anonymous)]
-            if "start" in node.meta
-        ]
-        return sorted(found)
+        found = [node for node in [*tables, *self.tree.find_all(exp.Anonymous)] if "start" in node.meta]
+        return sorted(found, key=lambda node: node.meta["start"])
 
     def reads(self, catalogue: Mapping[str, "Relation"]) -> list[str]:
         if self.kind == "table":
             return []
-        return sorted({name for _, name in self.mentions if name in catalogue and name != self.name})
+        return sorted(({node.name.lower() for node in self.mentions} & catalogue.keys()) - {self.name})
 
     def definition(self, catalogue: Mapping[str, "Relation"], is_stored: bool = False) -> str:
         """The CREATE statement: the file's own text, with schemas named, so that it runs attached under any name."""
-        body = self.body
-        if self.kind != "table":
-            for start, name in reversed(self.mentions):
-                is_qualified = body[:start].endswith(".")
-                if name in self.reads(catalogue) and not is_qualified:
-                    body = f"{body[:start]}{catalogue[name].schema}.{body[start:]}"
+        body, reads = self.body, self.reads(catalogue)
+        for node in reversed(self.mentions if reads else []):
+            if (name := node.name.lower()) in reads and not _is_qualified(node):
+                body = body[: node.meta["start"]] + catalogue[name].qualified_name + body[node.meta["end"] + 1 :]
         if self.kind in ("table", "macro"):
             return _CREATE.sub(f"create or replace {self.kind} {self.qualified_name}", body, count=1)
         kind = "table" if is_stored or self.kind == "stored" else "view"
         return f"create or replace {kind} {self.qualified_name} as\n{body}"
+
+
+def _is_qualified(name: exp.Expr) -> bool:
+    parent = name.parent
+    return (
+        bool(parent.db) if isinstance(parent, exp.Table) else isinstance(parent, exp.Dot) and name is parent.expression
+    )
 
 
 def _is_cte(table: exp.Table) -> bool:

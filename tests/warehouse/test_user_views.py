@@ -42,6 +42,7 @@ def test_files_as_people_save_them_become_views_with_lineage(build):
         ("bad", "select from where", "bad.sql"),
         ("bad", "", "bad.sql"),
         ("bad", "from armz", "arms"),
+        ("bad", "from rows from (range(3))", "syntax error"),
         ("bad", "select network_id::integer from arms", "Could not convert"),
         ("bad", "drop table arms", "one SELECT"),
         ("bad", "select 1; drop table arms", "one SELECT"),
@@ -55,6 +56,11 @@ def test_a_faulty_file_is_reported_and_stops_nothing(build, name, text, reason):
     assert reason in message and rows == {"good": 8}
     assert db.execute("select count(distinct network_id) from arms").fetchall() == [(8,)]
     assert ("bad",) not in db.execute("show tables").fetchall()
+
+
+@pytest.mark.parametrize("name", ["'networks'", '"Networks"', "main . networks", "-- A note.\nnetworks"])
+def test_a_relation_may_be_named_in_any_way_that_duckdb_takes(build, name):
+    assert build(mine=f"from {name}")[2] == {"mine": 8}
 
 
 def test_a_view_of_a_file_keeps_its_rows_in_the_warehouse(build, tmp_path):
