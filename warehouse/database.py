@@ -23,6 +23,11 @@ def connect(path: Path | None = None) -> DuckDBPyConnection:
     return db
 
 
+def read_through(db: DuckDBPyConnection, qualified_name: str) -> int:
+    """Count a relation's rows. The hash makes DuckDB compute every column, and so meet any fault in one."""
+    return db.execute(f"select count(*), min(hash(row(*columns(*)))) from {qualified_name}").fetchall()[0][0]
+
+
 def is_whole(path: Path) -> bool:
     """Whether the file opens, and all its tables can be read."""
     if not path.exists():
@@ -30,7 +35,7 @@ def is_whole(path: Path) -> bool:
     try:
         with connect(path) as db:
             for schema, name in db.execute("select schema_name, table_name from duckdb_tables()").fetchall():
-                db.execute(f'select min(hash(*columns(*))) from {schema}."{name}"').fetchall()
+                read_through(db, f'{schema}."{name}"')
     except duckdb.Error:
         return False
     return True

@@ -72,9 +72,7 @@ class UserViews:
                 db.execute(f"set file_search_path = {exp.Literal.string(relation.path.parent).sql('duckdb')}")
                 # As a view, it would need the file wherever and whenever the warehouse is read.
                 db.execute(relation.definition(known, is_stored=relation.reads_outside(known)))
-                # The hash makes DuckDB compute every column.
-                query = f"select count(*), min(hash(row(*columns(*)))) from {relation.qualified_name}"
-                row_counts[name] = db.execute(query).fetchall()[0][0]
+                row_counts[name] = database.read_through(db, relation.qualified_name)
             except duckdb.Error as error:
                 database.drop_unknown(db, keep=row_counts)
                 reason = " ".join(str(error).partition("\n\n")[0].split())

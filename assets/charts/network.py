@@ -102,7 +102,7 @@ def comparisons() -> Drawing:
             comparison="(datum.is_turned ? datum.baseline + '\\nvs ' + datum.treatment"
             " : datum.treatment + '\\nvs ' + datum.baseline)",
             place="datum.baseline_place * 10000 + datum.treatment_place",
-            point="datum.is_turned ? -datum.log_or : datum.log_or",
+            estimate="datum.is_turned ? -datum.log_or : datum.log_or",
             low="datum.is_turned ? -datum.ci_high : datum.ci_low",
             high="datum.is_turned ? -datum.ci_low : datum.ci_high",
             size="datum.prior_driven ? 0 : abs(datum.log_or)",
@@ -110,7 +110,7 @@ def comparisons() -> Drawing:
         # The axis ends soon after the estimates that the data support, so that one vast interval flattens no other.
         .transform_joinaggregate(largest="max(size)")
         .transform_calculate(edge="max(5, ceil(datum.largest + 1))")
-        .transform_calculate(estimate="datum.point", ci_low="datum.low", ci_high="datum.high")
+        .transform_calculate(ci_low="datum.low", ci_high="datum.high")
     )
     chart = _marked(chart, "comparison", "prior_driven")
     lanes = {

@@ -16,8 +16,8 @@ with figures as (
     where scenario = 'main' and outcome in ('log_or_turned', 'log_se', 'log_tau2', 'best_treatment', 'best_beyond_noise', 'best_separated')
     union all
     select 'median_abs_log_or_' || method, 'Median absolute difference in log odds ratio, ' || method || ' vs csm1', median_abs_difference
-    from limits_of_agreement
-    where metric = 'log_or' and reference_method = 'csm1' and factor = 'none'
+    from typical_differences
+    where metric = 'log_or'
 )
 
 select
