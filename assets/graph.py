@@ -45,7 +45,8 @@ def study_nodes() -> dict[str, Node]:
     """All but the user's own views and the publishing."""
     relations = catalogue()
     readers = _code(
-        "warehouse/loading.py", "warehouse/labels.py", "warehouse/readers/*", "warehouse/sources/*", "models/network.py"
+        *("warehouse/loading.py", "warehouse/listing.py", "warehouse/labels.py", "warehouse/sources/*"),
+        *("warehouse/readers/*.py", "warehouse/readers/formats/*", "models/network.py"),
     )
     drawing = _code("assets/charts/*")
     test = _code("models/inconsistency.py", "models/contrasts.py", "models/network.py")

@@ -12,7 +12,7 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from nmaw.warehouse import adding, loading
+from nmaw.warehouse import cleaning, loading
 from nmaw.warehouse.relations import catalogue
 
 
@@ -37,7 +37,7 @@ def measure(count: int) -> dict[str, float]:
             start = time.process_time()
             tables = loading.read_collection(scratch, folder / "networks", folder / "cache")
             read = time.process_time()
-            with adding.cleaned(tables) as db:
+            with cleaning.cleaned(tables) as db:
                 for name, relation in catalogue().items():
                     if relation.layer in ("cleaning", "cohort"):
                         db.sql(f"from {name}").to_arrow_table()

@@ -1,152 +1,92 @@
-"""Checking a network, and adding it to or removing it from the home's networks folder."""
+"""Adding a network to the home's networks folder, and removing it."""
 
+import filecmp
 import re
 import shutil
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-import pyarrow as pa
+import duckdb
 from duckdb import DuckDBPyConnection
-from filelock import FileLock
 
-from nmaw.warehouse import database
-from nmaw.warehouse.errors import Refusal
+from nmaw.warehouse.accounts import STANDING, accounts, notes_by_kind
+from nmaw.warehouse.cleaning import as_labels, check, cleaned
+from nmaw.warehouse.errors import Refusal, some_of
 from nmaw.warehouse.files import staged
-from nmaw.warehouse.labels import COLUMN_FIELDS, LABELS_FILE, Label, edited_labels, standard_value
-from nmaw.warehouse.loading import USER_LABELS, Collection, gather
+from nmaw.warehouse.home import Home
+from nmaw.warehouse.labels import LABELS_FILE, Label, editing_labels, in_force
+from nmaw.warehouse.listing import Entry, Listing, entries_in, list_networks
+from nmaw.warehouse.loading import Collection, read_entry
+from nmaw.warehouse.readers import options
 from nmaw.warehouse.readers.arms import Reading
-from nmaw.warehouse.readers.headers import ROLES
+from nmaw.warehouse.readers.formats import open_sheets
 from nmaw.warehouse.readers.network import read_network
-from nmaw.warehouse.readers.sheets import cell_text, frame_sheets, open_sheets
-from nmaw.warehouse.relations import catalogue
-from nmaw.warehouse.sources.folders import files_of, is_reserved, printable
+from nmaw.warehouse.readers.options import Options, Setting
+from nmaw.warehouse.readers.sheets import refusing_damage
+from nmaw.warehouse.reading import open_warehouse
+from nmaw.warehouse.sources.folders import files_in, is_reserved, printable
+from nmaw.warehouse.storing import back_up_labels, editing, retire
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-FRAME_ID = "table"
-_FAULTS = ("no_arm_data", "counts_missing", "counts_invalid", "disconnected")
-_LINES_PER_KIND = 5
-_Values = Mapping[str, str | None]
-
-
-def cleaned(tables: Mapping[str, pa.Table]) -> DuckDBPyConnection:
-    """An in-memory database in which the warehouse's own SQL has cleaned the raw tables."""
-    db = database.connect()
-    for name, table in tables.items():
-        database.replace(db, name, table)
-    database.build(db, [name for name, relation in catalogue().items() if relation.layer in ("cleaning", "cohort")])
-    return db
-
-
-def check(db: DuckDBPyConnection, network_id: str = FRAME_ID) -> None:
-    """Refuse a network that cannot be fitted."""
-    if faults := [line for kind, lines in _notes(db, network_id).items() if kind in _FAULTS for line in lines]:
-        raise Refusal("\n".join(faults))
-
-
-def tables_of(
-    frame: "pd.DataFrame | pa.Table",
-    *,
-    direction: str | None = None,
-    objectivity: str | None = None,
-    comparison_type: str | None = None,
-    columns: _Values | None = None,
-) -> dict[str, pa.Table]:
-    """The raw tables for one network, in any layout, under the id FRAME_ID."""
-    values = _standard({"direction": direction, "objectivity": objectivity, "comparison_type": comparison_type})
-    try:
-        reading = read_network(frame_sheets(frame, "the table"), _given_columns(columns))
-    except Refusal as refusal:
-        raise Refusal(re.sub(r"--(\w+) COLUMN", r'columns={"\1": ...}', str(refusal))) from None
-    return _alone(FRAME_ID, reading, values).tables()
+_TOTALS = (
+    "select network_id, sum(events), sum(participants) from networks left join arms using (network_id) group by all"
+)
 
 
 def add_network(
-    file: Path,
-    network_id: str,
-    *,
-    source: str,
-    networks_dir: Path,
-    cache_dir: Path,
-    labels: _Values | None = None,
-    columns: _Values | None = None,
-    sheet: str | None = None,
-    replace: bool = False,
+    home: Home, file: Path, network_id: str, settings: Sequence[Setting], replace: bool = False
 ) -> list[str]:
     """Store an unchanged copy of the file and its labels, or refuse and store nothing. Returns what was understood."""
     network_id = _checked_id(network_id)
-    values, named = _standard(labels or {}), _given_columns(columns)
-    sheet = sheet and cell_text(sheet)
-    reading = read_network(open_sheets(file, printable(file.name)), named, sheet)
-    with cleaned(_alone(network_id, reading, values).tables()) as db:
-        check(db, network_id)
-        lines = [f"Read {reading.understood}", *_summary(db, network_id)]
+    with refusing_damage(printable(file.name)):
+        reading = read_network(open_sheets(file, printable(file.name)), Options.of(settings))
+    with editing(home.networks):
+        listing = list_networks(home.source, home.networks, home.downloads)
+        # How the last file under this id was read says nothing of this one.
+        fields = {
+            name: [value for each, value in settings if each == name] for name in (*dict(settings), *options.FIELDS)
+        }
+        kept = [
+            label for label in listing.labels if label.network_id == network_id and label.field not in (*fields, "file")
+        ]
+        labels = in_force([*kept, *as_labels(network_id, settings)])
+        with _cleaned_with([], network_id, reading, labels, listing) as db:
+            check(db, network_id)
+            lines, standing = accounts(db)[network_id].lines, _standing(db, network_id)
+            [(_, *totals)] = db.execute(_TOTALS).fetchall()
+        lines += _store(home, listing, file, network_id, fields, replace)
+    if alike := _may_have_totals(home, [entry for entry in listing.entries if entry.network_id != network_id], totals):
+        with _cleaned_with(alike, network_id, reading, labels, listing) as db:
+            standing = _standing(db, network_id)
+    shown = "; ".join(
+        f"{label.field}{f' {label.treatment_id}' if label.treatment_id else ''} = {label.value}" for label in labels
+    )
+    return [*lines, f"Labels: {shown or 'none'}.", *standing]
 
-    stored = networks_dir / f"{network_id}{file.suffix.lower()}"
-    # How the last file under this id was read says nothing of this one.
-    options = {"sheet": sheet, **{COLUMN_FIELDS[role]: named.get(role) for role in ROLES}}
-    with _editing(networks_dir):
-        is_in_place = stored.exists() and stored.samefile(file)
-        previous = [path for path in files_of(networks_dir, network_id) if not (is_in_place and path == stored)]
-        _check_id_is_free(network_id, gather(source, networks_dir, cache_dir), previous, replace)
-        text = edited_labels(networks_dir / LABELS_FILE, USER_LABELS, network_id, {**values, **options})
-        with staged(networks_dir / LABELS_FILE) as new_labels, staged(stored) as new_file:
-            new_labels.write_text(text, encoding="utf-8-sig", newline="")
-            shutil.copyfile(file, new_file)
-            lines += [f"The file it replaces is now {_retire(path)}." for path in previous]
-        lines.append(f"Stored as {stored}.")
-        with cleaned(gather(source, networks_dir, cache_dir).tables()) as db:
-            return lines + _standing(db, network_id)
 
-
-def remove_network(network_id: str, *, source: str, networks_dir: Path, cache_dir: Path) -> list[str]:
+def remove_network(home: Home, network_id: str) -> list[str]:
     """Move an added network and its labels aside, or exclude one of the source's."""
-    labels_file = networks_dir / LABELS_FILE
-    with _editing(networks_dir):
-        records = gather(source, networks_dir, cache_dir).rows["records"]
-        paths = [path for path in files_of(networks_dir, network_id) if printable(path.stem) == network_id]
-        if not paths and all(record["network_id"] != network_id for record in records):
-            added = ", ".join(record["network_id"] for record in records if record["origin"] == "added")
-            raise Refusal(f'There is no network "{network_id}". Added networks: {added or "none"}.')
-        is_the_sources = any(r["network_id"] == network_id and r["origin"] == "source" for r in records)
-        if paths and is_the_sources:
-            return [f"{path.name} is now {_retire(path)}. The source's network {network_id} stays." for path in paths]
-        with staged(labels_file) as new_labels:
-            values = None if paths else {"excluded": "true"}
-            text = edited_labels(labels_file, USER_LABELS, network_id, values)
-            new_labels.write_text(text, encoding="utf-8-sig", newline="")
-            if not paths:
+    labels_file = home.networks / LABELS_FILE
+    with editing(home.networks):
+        listing = list_networks(home.source, home.networks, home.downloads)
+        added = entries_in(home.networks, "added", listing)
+        entry = next((entry for entry in added if entry.network_id == network_id), None)
+        is_the_sources = any(e.network_id == network_id and e.origin == "source" for e in listing.entries)
+        if entry is None and not is_the_sources:
+            ids = ", ".join(each.network_id for each in listing.entries if each.origin == "added")
+            raise Refusal(f'There is no network "{network_id}". Added networks: {ids or "none"}.')
+        if entry is None:
+            with editing_labels(labels_file, {network_id: {"excluded": ["true"]}}):
                 return [
                     f"{network_id} belongs to the source, so it is marked excluded from the study.",
                     f"To undo this, delete its line in {labels_file}.",
                 ]
-            lines = [f"Removed {network_id}. Its file is now {_retire(path)}." for path in paths]
-            if labels_file.exists():
-                copy = shutil.copyfile(labels_file, _unused_path(networks_dir, f"{network_id}-{LABELS_FILE}"))
-                lines.append(f"The labels as they were are in {copy}.")
-        return lines
-
-
-def _standard(values: _Values) -> dict[str, str]:
-    given = {field: cell_text(value) for field, value in values.items()}
-    return {field: standard_value(field, value) for field, value in given.items() if value}
-
-
-def _given_columns(columns: _Values | None) -> dict[str, str]:
-    if unknown := set(columns or {}) - set(ROLES):
-        raise Refusal(f'Columns are named for {", ".join(ROLES)}; not for "{min(unknown)}".')
-    return {role: cell_text(name) for role, name in (columns or {}).items() if name}
-
-
-def _alone(network_id: str, reading: Reading, values: Mapping[str, str]) -> Collection:
-    labels = [Label(network_id, field, None, value, None, "user", USER_LABELS, 0) for field, value in values.items()]
-    collection = Collection(labels)
-    collection.add(network_id, "added", reading)
-    return collection
+        others = [each for each in added if each is not entry]
+        with editing_labels(labels_file, {network_id: {"file": []} if is_the_sources else None}):
+            done = f"The source's network {network_id} stays." if is_the_sources else f"Removed {network_id}."
+            lines = [done, *(f"Its file {_set_aside(path, others)}." for path in entry.paths)]
+            return lines + back_up_labels(home.networks, network_id)
 
 
 def _checked_id(network_id: str) -> str:
@@ -161,75 +101,91 @@ def _checked_id(network_id: str) -> str:
     return name
 
 
-def _check_id_is_free(network_id: str, collection: Collection, previous: list[Path], replace: bool) -> None:
-    for record in collection.rows["records"]:
-        if record["origin"] == "source" and record["network_id"].casefold() == network_id.casefold():
-            raise Refusal(f"The source has a network {record['network_id']}. Give another --id.")
-    if previous and not replace:
-        raise Refusal(f"{previous[0]} already has this id. Give another --id, or --replace to replace it.")
+def _store(
+    home: Home, listing: Listing, file: Path, network_id: str, fields: dict[str, list[str]], replace: bool
+) -> list[str]:
+    # Ids are compared in any case, since some file systems ignore it.
+    for entry in listing.entries:
+        if entry.origin == "source" and entry.network_id.casefold() == network_id.casefold():
+            raise Refusal(f"The source has a network {entry.network_id}. Give another --id.")
+    added = entries_in(home.networks, "added", listing)
+    namesakes = [entry for entry in added if entry.network_id.casefold() == network_id.casefold()]
+    others = [entry for entry in added if entry not in namesakes]
+    previous = [path for entry in namesakes for path in entry.paths]
+    if not replace and (taken := [path for path in previous if not path.samefile(file)]):
+        raise Refusal(f"{taken[0]} already has this id. Give another --id, or --replace to replace it.")
+
+    is_part = any(fields[name] for name in options.FIELDS)
+    shared = [path for entry in others for path in entry.paths[:1] if is_part and _are_copies(path, file)]
+    stored = shared[0] if shared else _free_path(home.networks, network_id, file.suffix.lower(), listing, others)
+    # Every network of a shared file names it, so that each can be removed alone. One that was only dropped in,
+    # and cannot be read whole, stops being a network.
+    sharing = [e.network_id for e in others if stored in e.paths and (e.labels or read_entry(e).arms)]
+    is_named = sharing or printable(stored.stem) != network_id
+    edits = {
+        **{entry.network_id: {"file": []} for entry in namesakes},
+        **{other: {"file": [printable(stored.name)]} for other in sharing},
+        network_id: {**fields, "file": [printable(stored.name)] if is_named else []},
+    }
+    with editing_labels(home.networks / LABELS_FILE, edits), staged(stored) as copy:
+        shutil.copyfile(file, copy)
+        replaced = [path for path in previous if path != stored or not (sharing or path.samefile(file))]
+        lines = [f"The file it replaces {_set_aside(path, others)}." for path in replaced]
+    return [*lines, f"Stored as {stored}{f', which also serves {some_of(sharing)}' if sharing else ''}."]
 
 
-def _notes(db: DuckDBPyConnection, network_id: str) -> dict[str, list[str]]:
-    """The network's first few notes of each kind."""
-    query = (
-        "select kind, list(detail order by file_row) from data_notes where network_id = ? group by kind order by kind"
-    )
-    notes = {}
-    for kind, details in db.execute(query, [network_id]).fetchall():
-        more = len(details) - _LINES_PER_KIND
-        notes[kind] = details[:_LINES_PER_KIND] + ([f"And {more} more of this kind."] if more > 0 else [])
-    return notes
+def _are_copies(one: Path, other: Path) -> bool:
+    return one.suffix.lower() == other.suffix.lower() and filecmp.cmp(one, other, shallow=False)
 
 
-def _summary(db: DuckDBPyConnection, network_id: str) -> list[str]:
-    [(studies, arms, participants)] = db.sql(
-        "select n_studies, n_arms, n_participants from network_covariates"
-    ).fetchall()
-    treatments = [
-        code if name == code else f"{code} = {name}"
-        for code, name in db.sql("select treatment_id, name from treatments order by place").fetchall()
-    ]
-    notes = [line for kind, lines in _notes(db, network_id).items() if kind != "direction_unknown" for line in lines]
-    return [
-        f"{studies:,} {'study' if studies == 1 else 'studies'}, {arms:,} arms, {participants:,} participants.",
-        f"{len(treatments)} treatments: {'; '.join(treatments)}.",
-        *(["Repairs and remarks:", *(f"  {note}" for note in notes)] if notes else ["No repairs."]),
-    ]
+def _free_path(networks_dir: Path, network_id: str, suffix: str, listing: Listing, others: Sequence[Entry]) -> Path:
+    """The id's own, unless other networks still read a file of that name."""
+    if not any(printable(path.stem).casefold() == network_id.casefold() for entry in others for path in entry.paths):
+        return networks_dir / f"{network_id}{suffix}"
+    taken = [*(path.stem for path in files_in(networks_dir)), *(label.network_id for label in listing.labels)]
+    stem = next(stem for n in count(2) if (stem := f"{network_id}-{n}").casefold() not in map(str.casefold, taken))
+    return networks_dir / f"{stem}{suffix}"
+
+
+def _set_aside(path: Path, others: Sequence[Entry]) -> str:
+    users = [entry.network_id for entry in others if path in entry.paths]
+    return f"stays, since it serves {some_of(users)}" if users else f"is now {retire(path)}"
+
+
+def _may_have_totals(home: Home, entries: Sequence[Entry], totals: Sequence[int]) -> list[Entry]:
+    """Those that could be duplicates. The last run's totals spare reading the rest; the next run checks all."""
+    known = {}
+    with suppress(Refusal, duckdb.Error), open_warehouse(home) as db:
+        known = {network_id: list(each) for network_id, *each in db.execute(_TOTALS).fetchall()}
+    return [entry for entry in entries if known.get(entry.network_id, totals) == totals]
+
+
+def _cleaned_with(
+    others: Sequence[Entry], network_id: str, reading: Reading, labels: list[Label], listing: Listing
+) -> DuckDBPyConnection:
+    """The network among some others, in its place in the order of precedence."""
+    ids = [entry.network_id for entry in listing.entries]
+    later = set(ids[ids.index(network_id) :] if network_id in ids else ())
+    # A file that was dropped in without labels comes after every network that has them.
+    later |= {entry.network_id for entry in others if entry.origin == "added" and labels and not entry.labels}
+    collection = Collection([*(label for entry in others for label in entry.labels), *labels])
+    for entry in (entry for entry in others if entry.network_id not in later):
+        collection.add(entry.network_id, entry.origin, read_entry(entry), entry.catalogued)
+    collection.add(network_id, "added", reading)
+    for entry in (entry for entry in others if entry.network_id in later):
+        collection.add(entry.network_id, entry.origin, read_entry(entry), entry.catalogued)
+    return cleaned(collection.tables())
 
 
 def _standing(db: DuckDBPyConnection, network_id: str) -> list[str]:
-    """The labels in force, which may be older than the file, and what keeps it or another out of the study."""
-    query = (
-        "select concat_ws(' ', field, treatment_id), value from current_labels where network_id = ? order by position"
-    )
-    labels = "; ".join(f"{field} = {value}" for field, value in db.execute(query, [network_id]).fetchall())
-    notes = _notes(db, network_id)
-    query = "select network_id from duplicates where original_id = ? order by network_id"
+    """What keeps the network, or a copy of it, out of the study."""
+    notes = notes_by_kind(db)[network_id]
+    copies = db.execute("select network_id, original_id from duplicates order by all").fetchall()
     return [
-        f"Labels: {labels or 'none'}.",
-        *(line for kind in ("duplicate", "excluded", "direction_unknown") for line in notes.get(kind, [])),
+        *(line for kind in STANDING for line in notes.get(kind, [])),
         *(
-            f"{other} has the same counts and is marked duplicate."
-            for (other,) in db.execute(query, [network_id]).fetchall()
+            f"{copy} has the same counts and is marked duplicate."
+            for copy, original in copies
+            if original == network_id
         ),
     ]
-
-
-@contextmanager
-def _editing(networks_dir: Path) -> Iterator[None]:
-    try:
-        networks_dir.mkdir(parents=True, exist_ok=True)
-        with FileLock(networks_dir / ".labels.lock"):
-            yield
-    except OSError as error:
-        raise Refusal(f"{networks_dir} cannot be written ({error.strerror}). Free space or allow writing.") from error
-
-
-def _unused_path(networks_dir: Path, name: str) -> Path:
-    folder = networks_dir / "removed"
-    folder.mkdir(exist_ok=True)
-    return next(path for number in count(1) if not (path := folder / f"{number}-{name}").exists())
-
-
-def _retire(path: Path) -> Path:
-    return path.rename(_unused_path(path.parent, path.name))

@@ -1,7 +1,8 @@
 """What `import nmaw` offers."""
 
+import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,9 +13,11 @@ from duckdb import DuckDBPyConnection
 
 from nmaw.models.fitting import fit_with_draws
 from nmaw.models.methods import DEFAULT_ESS, DEFAULT_SEED, METHODS, Settings
-from nmaw.warehouse import adding, analyses, database
+from nmaw.warehouse import analyses, cleaning, database
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.home import Home
+from nmaw.warehouse.readers.options import COLUMN_FIELDS, ROLES, SWITCHES, Options, Setting, Unclear, amended
+from nmaw.warehouse.readers.sheets import cell_text
 from nmaw.warehouse.reading import DRAFT, is_draft, open_warehouse
 from nmaw.warehouse.relations import catalogue
 from nmaw.warehouse.settings import RunSettings
@@ -46,14 +49,19 @@ def fit(
     *,
     objectivity: str | None = None,
     comparison_type: str | None = None,
-    columns: Mapping[str, str] | None = None,
+    columns: Mapping[str, str | Sequence[str]] | None = None,
+    where: Mapping[str, object] | str | Sequence[str] | None = None,
+    sum_doses: bool = False,
+    round_counts: bool = False,
     ess: int = DEFAULT_ESS,
     seed: int = DEFAULT_SEED,
 ) -> Fit:
     """Fit one network, given in any layout that `nmaw add` reads. The numbers are those that `nmaw run` would give.
 
     `direction` is 'beneficial' or 'harmful'; `objectivity` and `comparison_type` choose csm2's prior; `columns` maps
-    'study', 'treatment', 'events' or 'participants' to a column's name. Unusable data raise `Refusal`.
+    'study', 'treatment', 'events' or 'participants' to a column's name, or to several. `where` maps a column to the
+    value, or the list of values, whose rows are read. `sum_doses` adds up the arms of a study that have one treatment.
+    Unusable or ambiguous data raise `Refusal`.
     """
     if method not in METHODS:
         raise Refusal(f"method is {method!r}: give one of {', '.join(METHODS)}.")
@@ -61,8 +69,10 @@ def fit(
         raise Refusal(f"table is a {type(table).__name__}: give a pandas DataFrame or an Arrow Table.")
     settings = RunSettings(ess, seed)
     labels = {"direction": direction, "objectivity": objectivity, "comparison_type": comparison_type}
-    with adding.cleaned(adding.tables_of(table, columns=columns, **labels)) as db:
-        adding.check(db)
+    switches = {"sum_doses": bool(sum_doses), "round_counts": bool(round_counts)}
+    given = [*labels.items(), *switches.items(), *_column_settings(columns or {}), *_where_settings(where or {})]
+    with cleaning.cleaned(_read(table, cleaning.standard_settings(given))) as db:
+        cleaning.check(db)
         [(fit_id, job)] = analyses.fit_jobs(db, [method], Settings(settings.ess, settings.seed)).items()
         record, draws = fit_with_draws(job)
         database.build(db, _VIEWS)
@@ -71,6 +81,50 @@ def fit(
     if record["status"] != "converged":
         warnings.warn(f"{method} did not converge. {record['message']}", stacklevel=2)
     return Fit(summary=views.pop("fits").iloc[0], draws=draws, **views)
+
+
+def _several(value: object) -> list[object]:
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+
+
+def _column_settings(columns: Mapping[str, object]) -> list[Setting]:
+    if unknown := set(columns) - set(ROLES):
+        raise Refusal(f'Columns are named for {", ".join(ROLES)}; not for "{min(unknown)}".')
+    return [(COLUMN_FIELDS[role], ",".join(map(str, _several(names)))) for role, names in columns.items() if names]
+
+
+def _where_settings(where: Mapping[str, object] | str | Sequence[str]) -> list[tuple[str, object]]:
+    if not isinstance(where, Mapping):
+        return [("where", condition) for condition in _several(where)]
+    if empty := [column for column, values in where.items() if not _several(values)]:
+        raise Refusal(f"where has no value for {empty[0]!r}. Give at least one.")
+    return [("where", f"{column}={cell_text(value)}") for column, values in where.items() for value in _several(values)]
+
+
+def _read(table: pd.DataFrame | pa.Table, settings: Sequence[Setting]) -> dict[str, pa.Table]:
+    """With refusals that speak of this function's arguments."""
+    try:
+        return cleaning.tables_of(table, settings)
+    except Refusal as refusal:
+        problem = refusal.problem if isinstance(refusal, Unclear) else str(refusal)
+        problem = re.sub(
+            r"--(study|treatment|events|participants)( COLUMN| \S+,\S+\b)?", r'columns={"\1": ...}', problem
+        )
+        question = Unclear(problem.replace("--where", "where"), getattr(refusal, "choices", ()))
+        raise Refusal(question.worded(lambda choice: _as_arguments(amended(settings, choice.settings)))) from None
+
+
+def _as_arguments(settings: Sequence[Setting]) -> str:
+    options = Options.of(settings)
+    where: dict[str, list[str]] = {}
+    for column, _, value in (condition.partition("=") for condition in options.where):
+        where.setdefault(column, []).append(value)
+    arguments = {
+        "columns": options.columns,
+        "where": {column: values if values[1:] else values[0] for column, values in where.items()},
+        **{name: getattr(options, name) for name in SWITCHES},
+    }
+    return ", ".join(f"{name}={value!r}" for name, value in arguments.items() if value)
 
 
 def _frame(db: DuckDBPyConnection, view: str) -> pd.DataFrame:

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from nmaw.warehouse.errors import Refusal
+from nmaw.warehouse.readers.options import COLUMN_FIELDS
 from nmaw.warehouse.settings import MEANINGS, RunSettings
 
-COLUMNS = ("study", "treatment", "events", "participants")
 LABELS = {
     "direction": "Whether the event is beneficial or harmful. Without it the network is not ranked or compared.",
     "objectivity": "objective, semi-objective or subjective. It chooses csm2's prior.",
@@ -83,7 +83,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _add_arguments(add: argparse.ArgumentParser) -> None:
-    add.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV, Excel, Stata, Parquet or GeMTC XML.")
+    add.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV, Excel, Stata, R, Parquet, RevMan or GeMTC XML.")
     add.add_argument("--id", help="The network's id. Default: the file's name without its extension.")
     add.add_argument("--replace", action="store_true", help="Replace the added network that has this id.")
     labels = add.add_argument_group("labels")
@@ -91,9 +91,20 @@ def _add_arguments(add: argparse.ArgumentParser) -> None:
         labels.add_argument(f"--{name.replace('_', '-')}", metavar="TEXT", help=meaning)
     layout = add.add_argument_group("where the data are, if the file leaves it unclear")
     layout.add_argument("--sheet", metavar="NAME", help="The workbook's sheet.")
-    for name in COLUMNS:
-        layout.add_argument(f"--{name}", metavar="COLUMN", help=f"The column that holds the {name}.")
-    add.set_defaults(label_names=LABELS, column_names=COLUMNS)
+    for role, field in COLUMN_FIELDS.items():
+        several = "columns that name it together" if role == "study" else "each arm's, if a row has several"
+        help_ = f"The column that holds the {role}; or, with commas between, {several}."
+        layout.add_argument(f"--{role}", dest=field, action="append", metavar="COLUMN", help=help_)
+    layout.add_argument(
+        "--where",
+        action="append",
+        default=[],
+        metavar="COLUMN=VALUE",
+        help="Read only these rows, or the block under this heading. Repeat it for more values or columns.",
+    )
+    layout.add_argument("--sum-doses", action="store_true", help="Add up the arms of a study that have one treatment.")
+    layout.add_argument("--round-counts", action="store_true", help="Round the events, though most are fractions.")
+    add.set_defaults(label_names=LABELS)
 
 
 def _export_arguments(export: argparse.ArgumentParser) -> None:

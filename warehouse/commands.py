@@ -1,6 +1,8 @@
 """What each `nmaw` command does. Each imports only what it needs."""
 
 import os
+import re
+import shlex
 import sys
 from argparse import Namespace
 from contextlib import nullcontext
@@ -13,6 +15,7 @@ from nmaw.warehouse.home import Home
 from nmaw.warehouse.output import Output
 from nmaw.warehouse.query_guard import restrict
 from nmaw.warehouse.querying import prompt, run_query, shown_as
+from nmaw.warehouse.readers import options
 from nmaw.warehouse.reading import DRAFT, is_draft, open_warehouse
 from nmaw.warehouse.settings import RunSettings
 from nmaw.warehouse.status import status_lines
@@ -69,20 +72,33 @@ def sql(home: Home, arguments: Namespace) -> None:
 
 def add(home: Home, arguments: Namespace) -> None:
     from nmaw.warehouse.adding import add_network
+    from nmaw.warehouse.cleaning import standard_settings
 
-    home.create()
-    lines = add_network(
-        arguments.file,
-        arguments.file.stem if arguments.id is None else arguments.id,
-        source=home.source,
-        networks_dir=home.networks,
-        cache_dir=home.downloads,
-        labels={name: getattr(arguments, name) for name in arguments.label_names},
-        columns={name: getattr(arguments, name) for name in arguments.column_names},
-        sheet=arguments.sheet,
-        replace=arguments.replace,
+    given = vars(arguments)
+    settings = standard_settings(
+        [
+            *((name, given[name]) for name in (*arguments.label_names, "sheet", *options.SWITCHES)),
+            *((name, ",".join(given[name] or [])) for name in options.COLUMN_FIELDS.values()),
+            *(("where", condition) for condition in arguments.where),
+        ]
     )
+    home.create()
+    network_id = arguments.file.stem if arguments.id is None else arguments.id
+    try:
+        lines = add_network(home, arguments.file, network_id, settings, arguments.replace)
+    except options.Unclear as question:
+        raise Refusal(question.worded(lambda choice: _add_command(arguments, settings, choice))) from None
     print(*lines, NEXT_STEP, sep="\n")
+
+
+def _add_command(arguments: Namespace, settings: list[options.Setting], choice: options.Choice) -> str:
+    """The user's command again, with the choice made. Unless they gave an id, each outcome gets its own."""
+    outcome = "-".join(re.findall(r"\w+", choice.outcome.lower()))[:40]
+    network_id = arguments.id or (outcome and f"{arguments.file.stem}-{outcome}")
+    given = [("id", network_id), ("home", arguments.home), ("replace", arguments.replace)]
+    flags = options.as_flags([*(each for each in given if each[1]), *options.amended(settings, choice.settings)])
+    file = str(arguments.file)
+    return f"nmaw add {shlex.quote(f'./{file}' if file.startswith('-') else file)} {flags}"
 
 
 def remove(home: Home, arguments: Namespace) -> None:
@@ -90,8 +106,8 @@ def remove(home: Home, arguments: Namespace) -> None:
 
     if not home.marker.exists():
         raise Refusal(f"{home.path} is not a home. Give another --home.")
-    lines = remove_network(arguments.id, source=home.source, networks_dir=home.networks, cache_dir=home.downloads)
-    print(*lines, NEXT_STEP, sep="\n")
+    home.create()
+    print(*remove_network(home, arguments.id), NEXT_STEP, sep="\n")
 
 
 def export(home: Home, arguments: Namespace) -> None:

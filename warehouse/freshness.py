@@ -4,7 +4,7 @@ from pathlib import Path
 
 from nmaw.warehouse.files import digest, digest_files, read_cached, write_cached
 from nmaw.warehouse.home import Home
-from nmaw.warehouse.loading import input_files
+from nmaw.warehouse.listing import input_files
 from nmaw.warehouse.relations import SQL_DIR
 from nmaw.warehouse.settings import RunSettings
 from nmaw.warehouse.user_views import UserViews

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.files import write_json
 
-FORMAT = 1
+FORMAT = 2
 log = logging.getLogger(__name__)
 
 
@@ -118,7 +118,7 @@ class Home:
             raise Refusal(f"Writing to {path} could damage the home {self.path}. Write somewhere else.")
 
     def create(self) -> None:
-        """Make whatever is missing. A folder that is not yet a home must hold nothing that a run would replace."""
+        """Make whatever is missing or out of date. A folder that is no home must hold nothing that a run replaces."""
         taken = [path.name for path in (self.warehouse, self.report, self.history, self.work) if path.exists()]
         if not self.marker.exists():
             if taken:
@@ -130,6 +130,11 @@ class Home:
             self.remember()
         for folder in (self.networks, self.sql, self.fits, self.dagster, self.work):
             folder.mkdir(exist_ok=True)
+        if self.remembered["format"] < FORMAT:
+            from nmaw.warehouse.migrations import to_format_2
+
+            to_format_2(self.networks)
+            self.remember(format=FORMAT)
 
     @contextmanager
     def lock(self) -> Iterator[None]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from duckdb import DuckDBPyConnection
 
+from nmaw.warehouse.accounts import accounts
 from nmaw.warehouse.home import Home
 from nmaw.warehouse.reading import DRAFT, is_draft, open_warehouse
 
@@ -12,7 +13,7 @@ LISTED = 10
 
 def status_lines(home: Home) -> list[str]:
     with open_warehouse(home) as db:
-        lines = [*_contents(db), *_changes(db), *_warnings(db), *([DRAFT] if is_draft(db) else [])]
+        lines = [*_contents(db), *_changes(db), *_files(db), *_warnings(db), *([DRAFT] if is_draft(db) else [])]
     return [*lines, f"Warehouse  {home.warehouse}", f"Report     {home.report / 'index.html'}"]
 
 
@@ -47,9 +48,22 @@ def _changes(db: DuckDBPyConnection) -> Iterator[str]:
         yield "No headline result has changed since the run before."
 
 
+def _files(db: DuckDBPyConnection) -> Iterator[str]:
+    """What `add` says of a file, for each of the user's own. Only those that needed no remark are ever left out."""
+    query = "select network_id from networks, run_settings where origin = 'source' and source = 'examples'"
+    bundled = {network_id for (network_id,) in db.execute(query).fetchall()}
+    found = {network_id: account for network_id, account in accounts(db).items() if network_id not in bundled}
+    unlisted = set([network_id for network_id, account in found.items() if not account.remarks][:-LISTED])
+    for network_id, account in found.items():
+        if network_id not in unlisted:
+            yield from (f"Network {network_id}:", *(f"  {line}" for line in account.lines))
+    if unlisted:
+        yield f"{len(unlisted):,} more of your networks were read with no repairs."
+
+
 def _warnings(db: DuckDBPyConnection) -> Iterator[str]:
+    yield from (f"Warning: {message}" for _, message in db.execute("from input_warnings order by message").fetchall())
     queries = {
-        "input_warnings": "select message from input_warnings order by all",
         "sql_warnings": "select message from sql_warnings order by all",
         "fits": """
             select concat(method, ' on ', network_id, ': ', replace(status, '_', ' '), '. ', message)

@@ -4,8 +4,8 @@ with left_out as (
     select
         network_id,
         concat(
-            arg_min(data_notes.detail, (coalesce(data_notes.file_row, 0), data_notes.detail)),
-            case when count(*) > 1 then concat(' data_notes has ', count(*) - 1, ' more.') end
+            array_to_string(list(data_notes.detail order by data_notes.file_row, data_notes.detail)[:5], chr(10)),
+            case when count(*) > 5 then concat(' data_notes has ', count(*) - 5, ' more.') end
         ) as message
     from data_notes
     inner join records using (network_id)

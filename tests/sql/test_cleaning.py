@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from nmaw.warehouse import adding, loading
+from nmaw.warehouse import cleaning, loading
 
 RULES = """1,A,1,10
 ,B,2,10
@@ -21,7 +21,7 @@ RULES = """1,A,1,10
 5,B,7,30"""
 NETWORKS = {
     "rules": RULES,
-    "missing": "1,A,NR,10\n1,B,11,10",
+    "missing": "1,A,00??,10\n1,B,11,10",
     "no-study": ",A,1,10\n1,B,1,10",
     "invalid": "1,A,10.2,10\n1,B,1,10",
     "negative": "1,A,-1,10\n1,B,1,10",
@@ -40,8 +40,10 @@ def cleaned(folder, networks):
     for name, arms in networks.items():
         (folder / f"{name}.csv").write_text(f"id,t,r,n\n{arms}")
     labels = [f"{name},direction,harmful" for name in networks if name != "undirected"]
-    (folder / "labels.csv").write_text("\n".join(["network_id,field,value", "2,excluded,true", *labels]))
-    return adding.cleaned(loading.read_collection(str(folder), folder / "none", folder / "none"))
+    (folder / "labels.csv").write_text(
+        "\n".join(["network_id,field,value", "2,excluded,true", "rules,sum_doses,true", *labels])
+    )
+    return cleaning.cleaned(loading.read_collection(str(folder), folder / "none", folder / "none"))
 
 
 @pytest.fixture(scope="module")

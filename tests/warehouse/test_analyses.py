@@ -5,7 +5,7 @@ import pytest
 
 from nmaw.models.jobs import failed_record
 from nmaw.models.methods import METHODS
-from nmaw.warehouse import adding, analyses, database, loading
+from nmaw.warehouse import analyses, cleaning, database, loading
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.fit_store import FitStore
 from nmaw.warehouse.settings import RunSettings
@@ -16,7 +16,7 @@ def db(tmp_path, monkeypatch):
     monkeypatch.setattr(
         analyses, "fit_locally", lambda jobs, _: ((job, job.record({"status": "converged"})) for job in jobs)
     )
-    with adding.cleaned(loading.read_collection("examples", tmp_path / "none", tmp_path)) as db:
+    with cleaning.cleaned(loading.read_collection("examples", tmp_path / "none", tmp_path)) as db:
         yield db
 
 

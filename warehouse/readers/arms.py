@@ -1,6 +1,6 @@
 """What the reader makes of one network's file."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -21,6 +21,10 @@ class Arm:
     participants: float | None = None
 
     @property
+    def counts(self) -> tuple[str, float | None, float | None]:
+        return self.treatment, self.events, self.participants
+
+    @property
     def is_blank(self) -> bool:
         return not (self.study or self.treatment or self.events_text or self.participants_text)
 
@@ -34,6 +38,22 @@ def by_study(arms: Iterable[Arm]) -> dict[str, list[Arm]]:
             study = arm.study or study
             studies.setdefault(study, []).append(arm)
     return studies
+
+
+def without(arms: Iterable[Arm], dropped: Container[int]) -> list[Arm]:
+    """Drop the arms with these ids. One that names a study hands it on to the arm that continues it."""
+    kept = []
+    carrier = None
+    for arm in arms:
+        if id(arm) in dropped:
+            carrier = arm if arm.study else carrier
+            continue
+        if carrier and not arm.is_blank:
+            if not arm.study:
+                arm.study, arm.study_name = carrier.study, arm.study_name or carrier.study_name
+            carrier = None
+        kept.append(arm)
+    return kept
 
 
 class Note(NamedTuple):

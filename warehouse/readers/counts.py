@@ -1,10 +1,11 @@
-"""Counts typed with thousands separators or a decimal comma."""
+"""Counts, as typed with thousands separators or a decimal comma, and numbers that are not counts."""
 
 import re
 from collections.abc import Sequence
 
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.readers.arms import Arm
+from nmaw.warehouse.readers.options import Choice, Options, Unclear
 from nmaw.warehouse.readers.sheets import Number, Sheet
 
 
@@ -12,6 +13,8 @@ def parse_count(text: str, decimal_mark: str) -> float | None:
     """The number that the text is under one decimal mark, if any."""
     if isinstance(text, Number) or text.isdecimal():
         return float(text)
+    if not any(map(str.isdecimal, text)):
+        return None
     mark, separator = re.escape(decimal_mark), "[ '’.]" if decimal_mark == "," else "[ '’,]"
     whole = rf"\d+|[1-9]\d{{0,2}}(?:{separator}\d{{3}})+|[1-9]\d?(?:{separator}\d\d)+{separator}\d{{3}}"
     text = text.replace("−", "-")
@@ -40,3 +43,23 @@ def parse_counts(sheet: Sheet, arms: Sequence[Arm]) -> None:
                 )
     for arm, counts in zip(arms, comma if comma_faults < point_faults else point, strict=True):
         arm.events, arm.participants = counts
+
+
+def check_events_are_counts(sheet: Sheet, arms: Sequence[Arm], options: Options) -> None:
+    """Rounding would turn proportions, percentages or means into counts. A half may be a continuity correction."""
+    given = [(arm, arm.events) for arm in arms if arm.events]
+    fractions = [arm for arm, events in given if round(2 * events, 6) % 1]
+    if not fractions:
+        return
+    place, example = sheet.place(fractions[0].row), fractions[0].events_text
+    if all(0 < events <= 1 for _, events in given):
+        raise Refusal(
+            f"{place}: the events, such as {example}, are proportions. "
+            "Multiply them by the participants to give counts."
+        )
+    if 2 * len(fractions) > len(given) and not (options.round_counts or options.is_published):
+        raise Unclear(
+            f"{place}: most of the events, such as {example}, are not whole numbers. Means and percentages cannot be "
+            "fitted: enter each arm's count, or name its column with --events COLUMN. Or:",
+            [Choice("If they are counts worked out from percentages, to round them:", [("round_counts", "true")])],
+        )

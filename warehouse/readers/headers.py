@@ -1,29 +1,18 @@
-"""Finding a network's header row, and the column for each role."""
+"""Finding a network's header row among a file's sheets."""
 
-import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from nmaw.warehouse.errors import Refusal
+from nmaw.warehouse.readers.absence import explain_absence
+from nmaw.warehouse.readers.formats.revman import flattened
+from nmaw.warehouse.readers.headings import column_headings
+from nmaw.warehouse.readers.options import Choice, Options, Unclear
 from nmaw.warehouse.readers.sheets import Row, Sheet
-
-# In order of preference: a code before a name.
-_NAMES = {
-    "study": "id studyid sid studyn trialid uniqueid studynumber study studlab studyc trial studyname studylabel "
-    "trialname author authors firstauthor authoryear name",
-    "treatment": "t tid trtn treatmentid treatmentcode trt treat treatment intervention trtc treatmentname",
-    "events": "r responders events event d xi nevents numberofevents",
-    "participants": "n samplesize sample participants total ni patients randomized randomised ntotal",
-}
-ALIASES = {role: names.split() for role, names in _NAMES.items()}
-ROLES = tuple(ALIASES)
-ARM_ROLES = ROLES[1:]
-_CONTRASTS = {"te", "sete", "effect", "diff", "logor", "lnor", "lor", "loghr", "hr", "or", "rr", "yi"}
-_CONTINUOUS = {"mean", "sd", "stddev", "standarddeviation", "y"}
-_NUMBERED = re.compile(r"(.*\D)(\d{1,2})")
+from nmaw.warehouse.readers.slots import Slot, Titles
+from nmaw.warehouse.readers.titles import plain
 
 
 @dataclass(frozen=True)
@@ -31,128 +20,115 @@ class Header:
     """The columns that could play each role: the study's, and those of each arm that a row holds."""
 
     sheet: Sheet
-    row: Row
+    titles: Titles
+    above: Row
     studies: list[int]
-    slots: list[dict[str, list[int]]]
+    slots: list[Slot]
 
     @property
+    def row(self) -> Row:
+        return self.titles.row
+
+    @cached_property
     def body(self) -> list[Row]:
         return [row for row in self.sheet.rows if row.number > self.row.number]
 
+    @cached_property
+    def headings(self) -> dict[int, str]:
+        return column_headings(self.above, self.row)
+
     def column(self, name: str) -> int | None:
-        return next(iter(self.columns({name})), None)
+        return next((column for column, key in self.titles.keys.items() if key == name), None)
 
-    def columns(self, names: set[str]) -> list[int]:
-        return [column for column, cell in enumerate(self.row.cells) if plain(cell) in names]
-
-    def titles(self, columns: Sequence[int]) -> str:
+    def quoted(self, columns: Sequence[int]) -> str:
         return ", ".join(f'"{self.row[column]}"' for column in columns)
 
 
-def plain(text: str) -> str:
-    """Letters, digits and % only, in lower case: `T.1`, `t[,1]` and `t1` are one name."""
-    return re.sub(r"[^\w%]|_", "", unicodedata.normalize("NFKC", text).casefold())
-
-
-def find_header(sheets: Sequence[Sheet], columns: Mapping[str, str], sheet_name: str | None) -> Header:
-    """The one header among the sheets. `columns` names the column, or the stem of numbered ones, for some roles."""
-    file = sheets[0].file
-    if sheet_name is not None:
-        names = [sheet.name for sheet in sheets if sheet.name]
-        sheets = [sheet for sheet in sheets if sheet.name == sheet_name] or [
-            sheet for sheet in sheets if sheet.name and sheet.name.casefold() == sheet_name.casefold()
-        ]
-        if not sheets:
-            remedy = f"Choose one of: {', '.join(names)}." if names else "Only a workbook has sheets; leave it out."
-            raise Refusal(f'{file}: there is no sheet "{sheet_name}". {remedy}')
+def find_header(sheets: Sequence[Sheet], options: Options) -> Header:
+    """The one header among the sheets."""
+    sheets = _sheets_to_search(sheets, options.sheet)
+    if sheets[0].delimiter:
+        # Each is the same text, split at another delimiter.
+        headers = [header] if (header := _first_header(sheets, options)) else []
     else:
-        sheets = [sheet for sheet in sheets if not sheet.is_hidden] or sheets
-    headers = []
-    for sheet in sheets:
-        if header := next(filter(None, (_as_header(sheet, row, columns) for row in sheet.head)), None):
-            if sheet.delimiter:
-                return header
-            headers.append(header)
+        headers = [header for sheet in sheets if (header := _first_header([sheet], options))]
     if len(headers) > 1:
-        listed = ", ".join(f'"{header.sheet.name}"' for header in headers)
-        raise Refusal(f"{file}: sheets {listed} each hold a network. Choose one with --sheet.")
+        names = [header.sheet.name or "" for header in headers]
+        listed = ", ".join(f'"{name}"' for name in names)
+        raise Unclear(
+            f"{sheets[0].file}: sheets {listed} each hold a network. Choose one with --sheet:",
+            [Choice("To read one sheet:", [("sheet", name)], name) for name in names],
+        )
     if not headers:
-        raise Refusal(_explain_absence(sheets, columns))
+        raise explain_absence(sheets, options)
     return headers[0]
 
 
-def _candidates(titles: Mapping[int, str], role: str, columns: Mapping[str, str]) -> list[int]:
-    names = [plain(columns[role])] if role in columns else ALIASES[role]
-    return [column for name in names for column, title in titles.items() if title == name]
+def standard_header(sheets: Sequence[Sheet], options: Options) -> Header | None:
+    """The first header whose every role has a standard title, or the user's name."""
+    return next(_headers(_sheets_to_search(sheets, options.sheet), options, loosely=False), None)
 
 
-def _titles(row: Row) -> dict[int, str]:
-    return {column: plain(cell) for column, cell in enumerate(row.cells) if cell}
+def _sheets_to_search(sheets: Sequence[Sheet], name: str | None) -> Sequence[Sheet]:
+    if name is None:
+        return [sheet for sheet in sheets if not sheet.is_hidden] or sheets
+    found = [sheet for sheet in sheets if sheet.name == name] or [
+        sheet for sheet in sheets if sheet.name and sheet.name.casefold() == name.casefold()
+    ]
+    if not found:
+        names = [sheet.name for sheet in sheets if sheet.name]
+        remedy = f"Choose one of: {', '.join(names)}." if names else "Only a workbook has sheets; leave it out."
+        raise Refusal(f'{sheets[0].file}: there is no sheet "{name}". {remedy}')
+    return found
 
 
-def _numbered(titles: Mapping[int, str]) -> dict[int, dict[int, str]]:
-    """The stems of numbered columns, by number."""
-    stems: dict[int, dict[int, str]] = defaultdict(dict)
-    for column, title in titles.items():
-        if match := _NUMBERED.fullmatch(title):
-            stems[int(match[2])][column] = match[1]
-    return dict(sorted(stems.items()))
+def _first_header(sheets: Sequence[Sheet], options: Options) -> Header | None:
+    return next((header for loosely in (False, True) for header in _headers(sheets, options, loosely)), None)
 
 
-def _as_header(sheet: Sheet, row: Row, columns: Mapping[str, str]) -> Header | None:
-    titles = _titles(row)
-    slot = {role: _candidates(titles, role, columns) for role in ROLES}
-    for role, name in columns.items():
-        # "HBeAg+" and "HBeAg-" differ only in what `plain` drops.
-        slot[role] = [column for column in slot[role] if row[column] == name] or slot[role]
-    named = {column for role in columns for column in slot[role]}
-    for role in slot.keys() - columns.keys():
-        slot[role] = [column for column in slot[role] if column not in named]
-    studies = slot.pop("study")
-    numbered = {
-        number: {role: _candidates(stems, role, columns) for role in ARM_ROLES}
-        for number, stems in _numbered(titles).items()
-    }
-    slots = [arm for arm in numbered.values() if all(arm.values())]
-    if len(slots) > 1 and (studies or "study" not in columns):
-        for number, arm in numbered.items():
-            if not all(arm.values()) and (arm["treatment"] or (arm["events"] and arm["participants"])):
-                missing = " or ".join(role for role in ARM_ROLES if not arm[role])
-                raise Refusal(
-                    f"{sheet.place(row.number)}: arm {number} has no {missing} column. "
-                    "Name its columns like those of the other arms."
-                )
-        return Header(sheet, row, studies, slots)
-    return Header(sheet, row, studies, [slot]) if studies and all(slot.values()) else None
+def _headers(sheets: Sequence[Sheet], options: Options, loosely: bool) -> Iterator[Header]:
+    for sheet in map(flattened, sheets):
+        above = Row(0, [])
+        for row in filter(lambda row: any(row.cells), sheet.head):
+            if header := _as_header(sheet, above, row, options, loosely):
+                yield header
+            above = row
 
 
-def roles_in(row: Row, columns: Mapping[str, str]) -> set[str]:
-    """The roles that the row has a title for."""
-    titles = _titles(row)
-    stems = [titles, *_numbered(titles).values()]
-    return {role for role in ROLES if any(_candidates(each, role, columns) for each in stems)}
+def _as_header(sheet: Sheet, above: Row, row: Row, options: Options, loosely: bool) -> Header | None:
+    if loosely and above.number == row.number - 1:
+        # A title that is merged over both rows of a header is in the upper one.
+        width = range(max(len(row.cells), len(above.cells)))
+        merged = Row(row.number, [row[c] or above[c] for c in width])
+        rest = Row(above.number, [above[c] if row[c] else "" for c in width])
+        return _with_titles(sheet, above, row, options, True) or _with_titles(sheet, rest, merged, options, True)
+    return _with_titles(sheet, above, row, options, loosely)
 
 
-def _explain_absence(sheets: Sequence[Sheet], columns: Mapping[str, str]) -> str:
-    """Say what the row that comes nearest to a header lacks."""
-    rows = [(sheet, row) for sheet in sheets for row in sheet.head if any(row.cells)]
-    if not rows:
-        return f"{sheets[0].file}: it is empty. Enter a header (study, treatment, events, participants) and the arms."
+def _with_titles(sheet: Sheet, above: Row, row: Row, options: Options, loosely: bool) -> Header | None:
+    titles = Titles(sheet.place(row.number), row, options.columns)
+    studies = titles.candidates("study", loosely=loosely)
+    if not studies and "study" in options.columns:
+        return None
+    if (headed := _under_headings(titles, above)) and (slots := headed.marked_slots()):
+        return Header(sheet, headed, Row(0, []), studies, slots)
+    slots = titles.numbered_slots()
+    if not slots and (loosely or (studies and "events" in options.columns and titles.one_slot(False))):
+        slots = titles.marked_slots()
+    if not slots and studies:
+        slots = titles.one_slot(loosely)
+    return Header(sheet, titles, above, studies, slots) if slots else None
 
-    # Splitting at spaces would make a header of any sentence.
-    rows = [(sheet, row) for sheet, row in rows if sheet.delimiter != " " or len(roles_in(row, columns)) > 2] or rows
-    sheet, row = max(rows, key=lambda entry: (len(roles_in(entry[1], columns)), sum(map(bool, entry[1].cells))))
-    missing = [role for role in ROLES if role not in roles_in(row, columns)] or list(ARM_ROLES)
-    stems = {title.rstrip("0123456789") for title in _titles(row).values()}
-    listed = ", ".join(cell[:40] for cell in islice(filter(None, row.cells), 40))
-    options = " and ".join(f"--{role} COLUMN" for role in missing)
-    place = sheet.place(row.number)
-    if unknown := [f'"{columns[role]}"' for role in missing if role in columns]:
-        return f"{place}: there is no column {' or '.join(unknown)}. The columns are: {listed}."
-    for kind, signs in [("contrast-level data", _CONTRASTS), ("a continuous outcome", _CONTINUOUS)]:
-        if "events" in missing and stems & signs:
-            return (
-                f"{place}: the columns ({listed}) are those of {kind}. The five methods need each arm's events and "
-                f"participants: add them or, if they are there, name them with {options}."
-            )
-    return f"{place}: no column is recognised as {' or '.join(missing)}. Name with {options} from: {listed}."
+
+def _under_headings(titles: Titles, above: Row) -> Titles | None:
+    """With each title that is repeated joined to its heading, which may name its arm: `Control` over `Events`."""
+    uses = Counter(titles.keys.values())
+    if len(uses) == len(titles.keys) or len(titles.candidates("participants", loosely=True)) < 2:
+        return None
+    if not (headings := column_headings(above, titles.row)):
+        return None
+    cells = [
+        f"{headings[column]} {cell}" if column in headings and uses[plain(cell)] > 1 else cell
+        for column, cell in enumerate(titles.row.cells)
+    ]
+    return replace(titles, row=Row(titles.row.number, cells))

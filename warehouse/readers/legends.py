@@ -12,8 +12,9 @@ from itertools import groupby
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.readers.arms import Arm, Note
 from nmaw.warehouse.readers.columns import Columns
-from nmaw.warehouse.readers.headers import Header, roles_in
+from nmaw.warehouse.readers.headers import Header
 from nmaw.warehouse.readers.sheets import Sheet
+from nmaw.warehouse.readers.slots import Titles
 from nmaw.warehouse.readers.spelling import spelling_key
 
 _HEADING = re.compile(r"(treatments?|interventions?|drugs?|trt)\b[\w :()]{0,20}|legend:?", re.IGNORECASE)
@@ -80,16 +81,20 @@ def _covering(sheet: Sheet, cells: _Cells, codes: set[str], studies: set[str]) -
 def _cells_without_arms(sheet: Sheet) -> _Cells:
     """Another sheet's filled cells. If it has counts of its own, its legend is for those, so it gives none."""
     try:
-        if any({"events", "participants"} <= roles_in(row, {}) for row in sheet.head):
+        if any(_has_counts(Titles("", row, {})) for row in sheet.head):
             return {}
         return {(row.number, column): cell for row in sheet.rows for column, cell in enumerate(row.cells) if cell}
     except Refusal:
         return {}  # Another sheet's size is no fault of the network.
 
 
+def _has_counts(titles: Titles) -> bool:
+    return all(titles.candidates(role, loosely=True) or titles.by_arm(role) for role in ("events", "participants"))
+
+
 def _spare_cells(header: Header, columns: Columns) -> _Cells:
     """The filled cells, by row and column, outside the columns that hold the arms."""
-    taken = {*header.studies, *(c for arm in columns.arms for c in (arm.treatment, arm.events, arm.participants))}
+    taken = {*header.studies, *columns.used}
     return {
         (row.number, column): cell
         for row in header.sheet.rows

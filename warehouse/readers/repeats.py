@@ -1,124 +1,120 @@
-"""Rows that repeat or sum other rows. Left alone, they would be pooled as doses or taken for treatments."""
+"""Rows that cannot all be the arms of one study for one outcome. The reader asks what tells them apart."""
 
-import re
-from bisect import bisect
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from itertools import groupby
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 
-from nmaw.warehouse.errors import Refusal
+from nmaw.warehouse.errors import some_of
 from nmaw.warehouse.readers.arms import Arm, Note, by_study
-from nmaw.warehouse.readers.headers import Header, plain
-from nmaw.warehouse.readers.layouts import TOTAL, is_repeated_header
-from nmaw.warehouse.readers.sheets import Sheet
+from nmaw.warehouse.readers.omissions import lacks_outcome
+from nmaw.warehouse.readers.options import ANY_VALUE, COLUMN_FIELDS, Choice, Unclear
+from nmaw.warehouse.readers.selection import Conditions, count_values, value_choices
+from nmaw.warehouse.readers.spelling import spelling_key
+from nmaw.warehouse.readers.tables import SECTION, Table
+from nmaw.warehouse.readers.titles import lists_outcomes
 
-_OCCASIONS = {"outcome", "outcomes", "outcomename", "endpoint", "timepoint", "time", "followup", "visit", "week"}
-_Counts = tuple[str, float | None, float | None]
+Studies = Mapping[str, Sequence[Arm]]
+Repeat = tuple[str, Arm, Arm]
+_COLUMNS_OFFERED = 2
 
 
-def separate_namesakes(sheet: Sheet, arms: Sequence[Arm]) -> list[Note]:
-    """Where the study is an author with trials in several years, add the year to it, in place."""
+def repeated_arms(studies: Studies) -> Iterator[Repeat]:
+    """Each further arm of a treatment in a study, with the first. An empty arm adds nothing to a sum."""
+    for study, members in studies.items():
+        first: dict[str, Arm] = {}
+        if study and not all(map(lacks_outcome, members)):
+            for arm in members:
+                if arm.treatment and arm.participants != 0 and first.setdefault(arm.treatment, arm) is not arm:
+                    yield study, first[arm.treatment], arm
+
+
+def check_no_repeats(table: Table, arms: Sequence[Arm]) -> None:
+    studies = by_study(arms)
+    if repeats := list(repeated_arms(studies)):
+        study, first, arm = repeats[0]
+        problem = f"study {study} has treatment {arm.treatment} in row {first.row} and again here"
+        if first.study and not arm.study and sum(bool(each.study) for each in studies[study]) > 1:
+            problem += ", where a study that is blank or NA continues the one above"
+        raise what_tells_apart(table, studies, repeats, problem, could_be_doses=True)
+
+
+def what_tells_apart(
+    table: Table, studies: Studies, repeats: Sequence[Repeat], problem: str, could_be_doses: bool
+) -> Unclear:
+    """Name the columns that differ between the repeats. Offer those that divide studies into sets of arms."""
+    values = {column: table.values(column) for column in table.spare_columns}
+    pairs = [(first.row, arm.row) for _, first, arm in repeats]
+    differences = {
+        column: sum(spelling_key(each.get(one, "")) != spelling_key(each.get(other, "")) for one, other in pairs)
+        for column, each in values.items()
+    }
+    differing = sorted(
+        filter(differences.get, differences), key=lambda c: (-differences[c], len(set(values[c].values())))
+    )
+    repeating = {study: studies[study] for study, _, _ in repeats}
+    dividing = [column for column in differing if _makes_sets_of_arms(repeating, values[column])][:_COLUMNS_OFFERED]
+    choices = [
+        choice
+        for column in dividing
+        if 2 * len(counts := _rows_by_value(studies, values[column])) <= max(counts.total(), 4)
+        for choice in value_choices(table, column, counts)
+    ]
+    choices += [separate_trials(table, column) for column in dividing if column != SECTION]
+    if could_be_doses:
+        choices.append(Choice("If they are doses, or other parts of one arm, to add them up:", [("sum_doses", "true")]))
+    titles = [("the heading above them" if column == SECTION else f'"{table.title(column)}"') for column in differing]
+    others = f" ({len(repeats):,} repeats in all)" if repeats[1:] else ""
+    evidence = f"The rows differ in {some_of(titles)}" if titles else "No other column tells the rows apart"
+    remedy = (
+        "Choose how to read them:"
+        if dividing
+        else "Correct a slip, and delete a copy. Give each trial its own id, or a column to add to --study, "
+        f"and each outcome a column to choose by with --where.{' Or:' if choices else ''}"
+    )
+    return Unclear(f"{table.place(repeats[0][2].row)}: {problem}{others}. {evidence}. {remedy}", choices)
+
+
+def separate_trials(table: Table, column: int) -> Choice:
+    titles = ",".join(map(table.title, [*table.columns.study, column]))
+    return Choice("If they are separate trials:", [(COLUMN_FIELDS["study"], titles)])
+
+
+def whatever_it_holds(table: Table, column: int, meaning: str) -> Choice:
+    return Choice(meaning, [("where", f"{table.title(column)}={ANY_VALUE}")])
+
+
+def _set_sizes(studies: Studies, values: Mapping[int, str]) -> Counter[tuple[str, str]]:
+    return Counter((study, spelling_key(values.get(arm.row, ""))) for study, arms in studies.items() for arm in arms)
+
+
+def _makes_sets_of_arms(studies: Studies, values: Mapping[int, str]) -> bool:
+    sizes = _set_sizes(studies, values).values()
+    return 3 * sum(size > 1 for size in sizes) > 2 * len(sizes)
+
+
+def _rows_by_value(studies: Studies, values: Mapping[int, str]) -> Counter[str]:
+    rows = sorted({arm.row for arms in studies.values() for arm in arms})
+    return count_values([values.get(row, "") for row in rows])
+
+
+def check_one_outcome(table: Table, arms: Sequence[Arm], conditions: Conditions) -> list[Note]:
+    """Where no study has two outcomes, no arm repeats: only a title or a heading shows that there are several."""
     notes = []
-    for study, members in by_study(arms).items():
-        year = ""
-        years = [year := arm.year or year for arm in members]
-        sizes = Counter(years)
-        if len(sizes) > 1 and "" not in sizes and min(sizes.values()) > 1 and re.fullmatch(r"\D+", study):
-            for arm, year in zip(members, years, strict=True):
-                arm.study = f"{study} {year}"
-            finding = f"study {study} was read as {len(sizes)} studies, one for each year: {', '.join(sizes)}."
-            notes.append(Note("studies_separated", members[0].row, f"{sheet.place(members[0].row)}: {finding}"))
+    for column in table.spare_columns:
+        if not (table.has_named_sections if column == SECTION else lists_outcomes(table.title(column))):
+            continue
+        studies, values = by_study(arms), table.values(column)
+        # A remark, or a count, under such a title is not shared by the arms of a study.
+        shared = {value for (_, value), size in _set_sizes(studies, values).items() if size > 1}
+        counts = {value: n for value, n in _rows_by_value(studies, values).items() if spelling_key(value) in shared}
+        if len(named := [value for value in counts if value]) < 2:
+            continue
+        where = "under the headings" if column == SECTION else f'for several values of "{table.title(column)}":'
+        second = next(arm.row for arm in arms if spelling_key(values.get(arm.row, "")) == spelling_key(named[1]))
+        finding = f"{table.place(second)}: the rows are {where} {some_of(named)}."
+        if column not in conditions:
+            pooled = whatever_it_holds(table, column, "If they are all one outcome:")
+            raise Unclear(
+                f"{finding} Choose the outcome with --where:", [*value_choices(table, column, counts), pooled]
+            )
+        notes.append(Note("outcomes_pooled", second, f"{finding} They are read as one outcome, as asked."))
     return notes
-
-
-def drop_totals(sheet: Sheet, arms: Sequence[Arm]) -> tuple[list[Arm], list[Note]]:
-    """Drop an arm that is called a total and is the sum of its study's other arms."""
-
-    rows = set()
-    for members in by_study(arms).values():
-        totals = [arm for arm in members if TOTAL.fullmatch(plain(arm.treatment))]
-        parts = [arm.participants or 0 for arm in members if arm not in totals]
-        rows |= {arm.row for arm in totals if len(parts) > 1 and arm.participants == sum(parts)}
-    notes = [Note("row_skipped", row, f"{sheet.place(row)}: a row of totals was skipped.") for row in sorted(rows)]
-    return [arm for arm in arms if arm.row not in rows], notes
-
-
-def check_repeats_are_doses(header: Header, arms: Sequence[Arm]) -> None:
-    """With a row per arm, refuse a treatment that a study has twice because of a second outcome, table or copy."""
-    rows = {row.number: row for row in header.body}
-    # A column of outcomes has a few values, on every row. A remark under the same title does not.
-    values = {c: {rows[arm.row][c] for arm in arms if not arm.is_blank} for c in header.columns(_OCCASIONS)}
-    occasions = [column for column, found in values.items() if "" not in found and 2 * len(found) <= len(arms)]
-    breaks = [number for number, row in rows.items() if is_repeated_header(row, header)]
-    for study, members in by_study(arms).items():
-        doses = defaultdict(list)
-        for arm in members:
-            doses[arm.treatment].append(arm)
-        are_copies = len(doses) > 1 and min(Counter(map(_counts, members)).values()) > 1
-        for first, arm in ((each[0], arm) for each in doses.values() for arm in each[1:]):
-            differing = [c for c in occasions if rows[first.row][c] != rows[arm.row][c]]
-            if differing:
-                cause = (
-                    f"for another {header.titles(differing[:1])}. Keep the rows of one, and give others their own file"
-                )
-            elif bisect(breaks, first.row) != bisect(breaks, arm.row):
-                cause = "under a second header. Give each table its own file or sheet"
-            elif are_copies and any(each.events for each in members):
-                cause = "and every arm of the study is there twice. Keep one row for each arm"
-            else:
-                continue
-            raise Refusal(
-                f"{header.sheet.place(arm.row)}: study {study} has treatment {arm.treatment} in row {first.row} "
-                f"and again here, {cause}."
-            )
-
-
-def count_repeats_once(sheet: Sheet, arms: Sequence[Arm]) -> tuple[list[Arm], list[Note]]:
-    """Where a study takes several rows of comparisons, keep each of its arms once."""
-    repeats: set[int] = set()
-    notes = []
-    for study, members in by_study(arms).items():
-        rows = {number: list(row) for number, row in groupby(members, key=lambda arm: arm.row)}
-        if len(rows) > 1:
-            _check_comparisons(sheet, study, list(rows.values()))
-            kept: Counter[_Counts] = Counter()
-            for row in rows.values():
-                seen: Counter[_Counts] = Counter()
-                for arm in row:
-                    seen[_counts(arm)] += 1
-                    if seen[_counts(arm)] <= kept[_counts(arm)]:
-                        repeats.add(id(arm))
-                kept |= seen
-            finding = f"study {study} takes {len(rows)} rows; each of its {kept.total()} arms counts once."
-            notes.append(Note("comparisons_joined", min(rows), f"{sheet.place(min(rows))}: {finding}"))
-    return [arm for arm in arms if id(arm) not in repeats], notes
-
-
-def _counts(arm: Arm) -> _Counts:
-    return arm.treatment, arm.events, arm.participants
-
-
-def _check_comparisons(sheet: Sheet, study: str, rows: list[list[Arm]]) -> None:
-    """Refuse rows that are two trials under one name, or that give one arm two sets of counts."""
-    if not study or any(None in _counts(arm) for row in rows for arm in row):
-        return  # The cleaning rules report what is missing.
-    # A row that compares a treatment with itself shows that the study has doses of it.
-    doses = {_counts(a) for row in rows for a in row if sum(a.treatment == b.treatment for b in row) > 1}
-    first: dict[str, Arm] = {}
-    for arm in (arm for row in rows for arm in row):
-        other = first.setdefault(arm.treatment, arm)
-        if _counts(other) != _counts(arm) and not {_counts(other), _counts(arm)} <= doses:
-            raise Refusal(
-                f"{sheet.place(arm.row)}: study {study} gives {arm.treatment} {arm.events_text} of "
-                f"{arm.participants_text} here, but {other.events_text} of {other.participants_text} in row "
-                f"{other.row}. Make them agree; or give separate trials their own ids, and doses their own names."
-            )
-    linked = {arm.treatment for arm in rows[0]}
-    while apart := [row for row in rows if not linked.issuperset(arm.treatment for arm in row)]:
-        joining = [row for row in apart if not linked.isdisjoint(arm.treatment for arm in row)]
-        if not joining:
-            raise Refusal(
-                f"{sheet.place(apart[0][0].row)}: study {study} is also in row {rows[0][0].row}, with no arm in "
-                "common. Give separate trials their own ids, or put all of one trial's arms in one row."
-            )
-        linked.update(arm.treatment for row in joining for arm in row)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal
 
 from nmaw.warehouse.errors import Refusal
@@ -15,6 +16,7 @@ _PLAIN_MARKS = str.maketrans("‐‑‒–—−’‘", "------''")
 _IMMATERIAL = re.compile(r"^0+(?=\d+$)|(?<=[^\W\d])\.$|(?<=[^\W\d]{2})[-_](?=[^\W\d]{2})")
 
 
+@lru_cache(maxsize=2**14)
 def spelling_key(name: str) -> str:
     folded = unicodedata.normalize("NFKC", name).casefold().translate(_PLAIN_MARKS)
     return _IMMATERIAL.sub("", "".join(folded.split()))

@@ -7,8 +7,8 @@ from typing import Any
 
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.labels import standard_value
-from nmaw.warehouse.readers.headers import plain
-from nmaw.warehouse.readers.sheets import open_sheets
+from nmaw.warehouse.readers.formats import open_sheets
+from nmaw.warehouse.readers.titles import plain
 
 CATALOGUE_FILE = "catalog.xlsx"
 _REQUIRED = {

@@ -5,7 +5,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from nmaw.warehouse.errors import Refusal
-from nmaw.warehouse.readers.sheets import READERS, cell_text
+from nmaw.warehouse.readers.sheets import cell_text
 
 EXAMPLES = Path(__file__).parents[1] / "data" / "examples"
 # What editors, browsers and file managers leave in a folder.
@@ -32,12 +32,6 @@ def printable(name: str) -> str:
 
 def is_reserved(stem: str) -> bool:
     return stem.casefold() in ("label", "labels")
-
-
-def files_of(folder: Path, network_id: str) -> list[Path]:
-    """The files that have the id, in any case, since some file systems ignore case."""
-    paths = [path for path in files_in(folder) if path.suffix.lower() in READERS and not is_reserved(path.stem)]
-    return [path for path in paths if printable(path.stem).casefold() == network_id.casefold()]
 
 
 def by_network(paths: list[Path]) -> dict[str, list[Path]]:

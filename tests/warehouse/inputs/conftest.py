@@ -2,10 +2,12 @@ from pathlib import Path
 
 import pytest
 
-from nmaw.warehouse import adding, loading
+from nmaw.warehouse import cleaning, loading
+from nmaw.warehouse.home import Home
 from nmaw.warehouse.readers.arms import by_study
+from nmaw.warehouse.readers.formats import open_sheets
 from nmaw.warehouse.readers.network import read_network
-from nmaw.warehouse.readers.sheets import open_sheets
+from nmaw.warehouse.readers.options import Options
 
 
 @pytest.fixture
@@ -34,7 +36,10 @@ def write(tmp_path):
 
 @pytest.fixture
 def read():
-    return lambda path, sheet=None, **columns: read_network(open_sheets(path, path.name), columns, sheet)
+    def read(path, sheet=None, where=(), sum_doses=False, round_counts=False, **columns):
+        return read_network(open_sheets(path, path.name), Options(sheet, columns, where, sum_doses, round_counts))
+
+    return read
 
 
 @pytest.fixture
@@ -53,11 +58,20 @@ def folders(tmp_path):
 
 
 @pytest.fixture
+def bare_home(tmp_path, folders):
+    """A home with the same folders, which has had no run."""
+    home = Home.find(tmp_path)
+    home.create()
+    home.remember(source=folders["source"])
+    return home
+
+
+@pytest.fixture
 def load(folders):
     """Load the folders, and return a function that runs a query on the result."""
 
     def load(**changes):
-        db = adding.cleaned(loading.read_collection(**folders | changes))
+        db = cleaning.cleaned(loading.read_collection(**folders | changes))
         return lambda query: db.execute(query).fetchall()
 
     return load

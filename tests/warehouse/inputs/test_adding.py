@@ -2,17 +2,17 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from nmaw.warehouse import adding
+from nmaw.warehouse import adding, cleaning
 from nmaw.warehouse.errors import Refusal
 
 NETWORK = "study,t,dead,n\n1,A,1.5,20\n1,B,2,20\n2,b,3,30\n2,C,4,30\n"
 
 
 @pytest.fixture
-def add(write, folders):
-    def add(network_id, content=NETWORK, **options):
-        options = {"labels": {"direction": "Harmful"}, "columns": {"events": "dead"}} | options
-        return "\n".join(adding.add_network(write("in.csv", content), network_id, **folders, **options))
+def add(write, bare_home):
+    def add(network_id, content=NETWORK, replace=False, **fields):
+        settings = cleaning.standard_settings(({"direction": "Harmful", "events_column": "dead"} | fields).items())
+        return "\n".join(adding.add_network(bare_home, write("in.csv", content), network_id, settings, replace))
 
     return add
 
@@ -22,7 +22,7 @@ def stored(folders):
 
 
 def test_add_says_what_it_understood_and_a_run_reads_the_same(add, load):
-    said = add("mine", labels={"direction": "Harmful", "title": "=1+1", "objectivity": None})
+    said = add("mine", title="=1+1", objectivity=None)
     for part in ["2 studies, 4 arms", "3 treatments: A; B; C", "row 2: 1.5 of 20 was rounded", '"b" was read as "B"']:
         assert part in said
     query = load()
@@ -33,7 +33,9 @@ def test_add_says_what_it_understood_and_a_run_reads_the_same(add, load):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (NETWORK + "3,A,NR,9\n3,B,1,9", 'in.csv, row 6: treatment A has "NR" for events. Enter'),
+        (NETWORK + "3,A,few,9\n3,B,1,9", 'in.csv, row 6: treatment A has "few" for events. Enter'),
+        (NETWORK + "3,A,2,\n3,B,1,9", "in.csv, row 6: treatment A has a blank for participants"),
+        (NETWORK + "3,C,,9\n3,D,,9\n4,D,1,9\n4,E,1,9", r"(?s){D, E}.* do not report the outcome: 3 \(row 6\)"),
         (NETWORK + "3,A,10,9\n3,B,1,9", "in.csv, row 6: treatment A has 10 events in 9 participants"),
         (NETWORK + "3,D,1,9\n3,E,1,9", "{A, B, C} and {D, E}"),
         ("study,t,dead,n\n1,A,1,9\n2,B,1,9", "no study has two treatments"),
@@ -64,17 +66,17 @@ def test_an_id_in_use_is_refused_and_replacing_keeps_the_old_file(add, write, fo
     add("mine")
     with pytest.raises(Refusal, match="--replace"):
         add("mine")
-    add("mine", "study,t,r,n\n1,A,7,9\n1,B,8,9", columns={}, replace=True)
+    add("mine", "study,t,r,n\n1,A,7,9\n1,B,8,9", events_column=None, replace=True)
     assert load()("select sum(events) from arms where network_id = 'mine'") == [(15,)]
     assert (folders["networks_dir"] / "removed" / "1-mine.csv").read_text() == NETWORK
 
 
-def test_remove_keeps_the_file_and_the_users_other_lines(add, write, folders, load):
+def test_remove_keeps_the_file_and_the_users_other_lines(add, write, folders, bare_home, load):
     labels = write("networks/labels.csv", "network_id;field;value;who\n# Checked in May\ntheirs;title;Über;me\n")
     write("source/theirs.csv", "id,t,r,n\n1,1,1,9\n1,2,2,9")
     add("mine")
-    adding.remove_network("mine", **folders)
-    adding.remove_network("theirs", **folders)
+    adding.remove_network(bare_home, "mine")
+    adding.remove_network(bare_home, "theirs")
     assert labels.read_text("utf-8-sig").splitlines()[1:] == [
         "# Checked in May",
         "theirs;title;Über;me",
@@ -83,15 +85,13 @@ def test_remove_keeps_the_file_and_the_users_other_lines(add, write, folders, lo
     assert load()("select network_id, reason from eligibility") == [("theirs", "excluded")]
     assert (folders["networks_dir"] / "removed" / "1-mine.csv").read_text() == NETWORK
     with pytest.raises(Refusal, match='no network "mine"'):
-        adding.remove_network("mine", **folders)
+        adding.remove_network(bare_home, "mine")
 
 
 def test_data_frames_are_read_like_files():
     frame = pd.DataFrame({"study": [1, None], "treatment": ["A", "B"], "dead": [1.0, 2.0], "n": [9, 9]})
     for table in (frame, frame.set_index("study"), pa.table(frame)):
-        db = adding.cleaned(adding.tables_of(table, columns={"events": "dead"}))
+        db = cleaning.cleaned(cleaning.tables_of(table, [("events_column", "dead")]))
         assert db.sql("select * exclude network_id from arms").fetchall() == [("1", "A", 1, 9), ("1", "B", 2, 9)]
-    with pytest.raises(Refusal, match=r'columns=\{"events"'):
-        adding.tables_of(frame)
-    with pytest.raises(Refusal, match="the table, row 2: treatment B has a blank for events"):
-        adding.check(adding.cleaned(adding.tables_of(frame.assign(r=[1, None]))))
+    with pytest.raises(Refusal, match="the table, row 2: treatment B has a blank for participants"):
+        cleaning.check(cleaning.cleaned(cleaning.tables_of(frame.assign(r=1, n=[9, None]))))

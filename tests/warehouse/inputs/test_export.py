@@ -4,7 +4,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from nmaw.warehouse import adding, export
+from nmaw.warehouse import cleaning, export
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.spreadsheets import escape, unescape
 
@@ -14,7 +14,7 @@ NAMES = ["'; drop table arms", "<script>", "=1+1", "{=1+1}", "安慰剂"]
 @pytest.fixture(scope="module")
 def db():
     frame = pd.DataFrame({"study": "@Li", "treatment": NAMES, "r": [1, 2, 3, 4, 5], "n": 9})
-    db = adding.cleaned(adding.tables_of(frame, direction="harmful"))
+    db = cleaning.cleaned(cleaning.tables_of(frame, [("direction", "harmful")]))
     db.execute("create view history as select [1.5, 2] as draws, -0.1::double as x, 'inf'::double as y, now() as time")
     return db
 
@@ -52,15 +52,15 @@ def test_a_workbook_has_no_formula(db, tmp_path):
 
 @pytest.mark.parametrize("layout", export.LAYOUTS)
 def test_exported_arms_read_back_with_their_names(layout, db, tmp_path, read):
-    reading = read(export.export_network(db, adding.FRAME_ID, layout, tmp_path))
+    reading = read(export.export_network(db, cleaning.FRAME_ID, layout, tmp_path))
     found = [(reading.names[arm.treatment], arm.events, arm.participants) for arm in reading.arms]
     assert found == [(name, events, 9) for events, name in enumerate(NAMES, start=1)]
 
 
 @pytest.mark.parametrize(("names", "ids"), [(["A", "B_2"], ["A", "B_2"]), (["A", "A+B"], ["1", "2"])])
 def test_gemtc_gets_ids_that_it_accepts(names, ids, tmp_path):
-    db = adding.cleaned(adding.tables_of(pd.DataFrame({"study": 1, "treatment": names, "r": 1, "n": 9})))
-    path = export.export_network(db, adding.FRAME_ID, "gemtc", tmp_path / "a.csv")
+    db = cleaning.cleaned(cleaning.tables_of(pd.DataFrame({"study": 1, "treatment": names, "r": 1, "n": 9})))
+    path = export.export_network(db, cleaning.FRAME_ID, "gemtc", tmp_path / "a.csv")
     assert [row["treatment"] for row in rows(path)] == ids
 
 

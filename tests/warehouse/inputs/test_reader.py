@@ -165,10 +165,10 @@ PAIR = "id,t1,r1,n1,t2,r2,n2\n1,A,1,10,B,2,10\n"
         ("a.csv", 'study,t,r,n,note\n1,A,1,9,"oops\n1,B,2,9,\n', "row 2: .* quotation mark"),
         ("a.csv", LONG + "1,A,0.25,40\n1,B,0.3,50", "row 2: .* proportions"),
         ("a.csv", LONG + "1,A,1,9\n1,a,2,9", 'row 3: study 1 has both "A" and "a"'),
-        ("a.csv", LONG + "1,A,1,9\n#REF!,B,2,9", "row 3: #REF!"),
-        ("a.csv", LONG + "1,A,1,9\n1,B,2,9\n" * 2, "row 4: .* there twice"),
-        ("a.csv", LONG + "1,A,1,9\n1,B,2,9\n" + LONG + "1,A,3,9\n1,B,4,9", "row 5: .* second header"),
-        ("a.csv", "study,outcome,t,r,n\n1,x,A,1,9\n1,x,B,2,9\n1,y,A,3,9\n1,y,B,4,9", 'row 4: .* another "outcome"'),
+        ("a.csv", LONG + "1,A,1,9\n#REF!,B,2,9", "row 3: .* #REF!"),
+        ("a.csv", LONG + "1,A,1,9\n1,B,2,9\n" * 2, "row 4: .* No other column .* --sum-doses"),
+        ("a.csv", LONG + "1,A,1,9\n1,B,2,9\n" + LONG + "1,A,3,9\n1,B,4,9", "row 5: .* --where outcome=2"),
+        ("a.csv", "study,outcome,t,r,n\n1,x,A,1,9\n1,x,B,2,9\n1,y,A,3,9\n1,y,B,4,9", 'row 4: .* "outcome": x, y'),
         ("a.csv", LONG, "no arms"),
         ("a.csv", "", "empty"),
         ("a.xlsx", {"Deaths": TWO_ARMS, "Strokes": TWO_ARMS}, '"Deaths", "Strokes" .* --sheet'),
@@ -180,7 +180,7 @@ PAIR = "id,t1,r1,n1,t2,r2,n2\n1,A,1,10,B,2,10\n"
     ],
 )
 def test_what_cannot_be_read_in_one_way_is_refused(name, content, message, write, read):
-    with pytest.raises(Refusal, match=f"^{name}.*{message}"):
+    with pytest.raises(Refusal, match=f"(?s)^{name}.*{message}"):
         read(write(name, content))
 
 
@@ -189,7 +189,7 @@ def test_what_cannot_be_read_in_one_way_is_refused(name, content, message, write
     [
         ("{},A,1,9\n", limits.MAX_STUDIES + 1, "5,000 studies"),
         ("1,T{},1,9\n", limits.MAX_TREATMENTS + 1, "200 treatments"),
-        ("1,A,1,{}\n", limits.MAX_ROWS, "50,000 rows"),
+        ("1,A,1,{}\n", limits.MAX_ROWS, "100,000 rows"),
     ],
 )
 def test_limits(row, count, message, write, read):
