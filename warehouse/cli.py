@@ -103,7 +103,7 @@ def _add_arguments(add: argparse.ArgumentParser) -> None:
         help="Read only these rows, or the block under this heading. Repeat it for more values or columns.",
     )
     layout.add_argument("--sum-doses", action="store_true", help="Add up the arms of a study that have one treatment.")
-    layout.add_argument("--round-counts", action="store_true", help="Round the events, though most are fractions.")
+    layout.add_argument("--round-counts", action="store_true", help="Round the events, though many are fractions.")
     add.set_defaults(label_names=LABELS)
 
 

@@ -10,6 +10,8 @@ from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.labels import LABELS_FILE, USER_LABELS, editing_labels, has_doubtful_commas, settings_in
 from nmaw.warehouse.listing import Entry, Listing, entries_in, user_labels
 from nmaw.warehouse.readers.arms import Arm, Reading, by_study
+from nmaw.warehouse.readers.columns import is_nmadb
+from nmaw.warehouse.readers.contents import groups, refines
 from nmaw.warehouse.readers.formats import open_sheets
 from nmaw.warehouse.readers.headers import Header, standard_header
 from nmaw.warehouse.readers.network import read_network
@@ -60,21 +62,30 @@ def _answers(entry: Entry) -> list[Setting]:
                     return answers if _was_read(header, reading) else []
                 except Unclear as question:
                     offered = [each for choice in question.choices for each in choice.settings]
-                    assumed = [each for each in offered if _was_assumed(header, question, *each)]
+                    assumed = [each for each in offered if _was_assumed(header, *each)]
                     if not assumed or assumed[0] in answers:
                         break
                     answers.append(assumed[0])
     return []
 
 
-def _was_assumed(header: Header, question: Unclear, name: str, value: str) -> bool:
+def _was_assumed(header: Header, name: str, value: str) -> bool:
     if name == "sheet":
         return value == header.sheet.name
     if name == "study_column":
-        return len(question.choices) == 1 and bool(header.titles.called(value))
+        return not set(header.titles.called(value)).isdisjoint(_format_1_study(header))
     if name == "sum_doses":
         return len(header.slots) == 1
     return name == "round_counts" or (name == "where" and value.endswith(f"={ANY_VALUE}"))
+
+
+def _format_1_study(header: Header) -> list[int]:
+    """With a row per arm: the first column that groups the rows, if no other cuts across it."""
+    rows = [row for row in header.body if row[header.slots[0]["participants"][0]]]
+    grouped = {column: groups(rows, column) for column in header.studies if any(row[column] for row in rows)}
+    first, *others = [column for column, each in grouped.items() if len(set(each)) < len(rows)] or header.studies[:1]
+    agree = is_nmadb(header) or all(refines(grouped[first], grouped[other]) for other in others)
+    return [first] if agree and len(header.slots) == 1 else []
 
 
 def _was_read(header: Header, reading: Reading) -> bool:

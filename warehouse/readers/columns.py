@@ -62,13 +62,14 @@ def choose_columns(header: Header) -> Columns:
     arms = [_arm_columns(header, slot) for slot in header.slots]
     first = arms[0]
     rows = [row for row in header.body if row[first.participants] and (first.treatment is None or row[first.treatment])]
-    study = [each[0] for each in header.titles.listed("study")] or _study_column(header, rows)
+    study = [each[0] for each in header.titles.listed("study")] or _study_column(header, rows, first.treatment)
     name = next((column for column in header.studies if column not in study and holds_words(rows, column)), None)
     columns = Columns(study, name, header.column("year"), arms)
     _check_one_role_each(header, columns)
     spare = sorted(header.titles.keys.keys() - {*columns.used, *header.studies, columns.year})
     if "treatment" not in header.titles.named:
         _check_treatments_are_named(header, columns, rows[:SAMPLE], spare)
+        _check_sides_follow_numbers(header, columns)
     if "events" not in header.titles.named and names_an_outcome(header.row[first.events]):
         _check_no_other_outcome(header, columns, rows[:SAMPLE], spare)
     return columns
@@ -95,7 +96,7 @@ def _ambiguous(header: Header, role: str, columns: Sequence[int]) -> Refusal:
     return Unclear(f"{problem} Choose one with --{role} COLUMN:", choices)
 
 
-def _is_nmadb(header: Header) -> bool:
+def is_nmadb(header: Header) -> bool:
     """In nmadb's layout, `id` and `t` are the codes, and whatever stands beside them is a remark."""
     firsts = [columns[0] for columns in [header.studies, *header.slots[0].values()] if columns]
     keys = header.titles.keys
@@ -120,7 +121,7 @@ def _arm_columns(header: Header, slot: Slot) -> ArmColumns:
     treatment, *others = [c for c in candidates if not _numbers_the_arms(header, rows, c)] or candidates
     others = [column for column in others if all(row[column] for row in rows)]
     differing = [column for column in others if groups(rows, column) != groups(rows, treatment)]
-    if differing and not _is_nmadb(header):
+    if differing and not is_nmadb(header):
         raise _ambiguous(header, "treatment", [treatment, *differing])
     name = next((column for column in others if holds_words(rows, column)), None)
     return ArmColumns(treatment, name, events, participants)
@@ -138,7 +139,7 @@ def _numbers_the_arms(header: Header, rows: Sequence[Row], column: int) -> bool:
     return all(fewer <= more for fewer, more in pairwise(sorted(studies, key=len)))
 
 
-def _study_column(header: Header, rows: Sequence[Row]) -> list[int]:
+def _study_column(header: Header, rows: Sequence[Row], treatment: int | None) -> list[int]:
     filled = [column for column in header.studies if any(row[column] for row in rows)]
     if len(filled) < 2:
         return filled or header.studies[:1]
@@ -149,13 +150,24 @@ def _study_column(header: Header, rows: Sequence[Row]) -> list[int]:
         grouped = {column: each for column, each in grouped.items() if len(set(each)) < len(rows)} or grouped
     study, *others = grouped
     year = header.column("year")
-    for other in others:
-        # Two trials may share an author and a year. In rows of comparisons, the finer column may only number the rows.
-        n_studies = {len(set(grouped[other])), len(set(zip(grouped[other], (row[year] for row in rows), strict=True)))}
-        agrees = refines(grouped[study], grouped[other]) and (has_row_per_arm or len(set(grouped[study])) in n_studies)
-        if not agrees and not _is_nmadb(header):
+    for other in others if not is_nmadb(header) else ():
+        # Two trials may share an author and a year. But the finer column may only number a trial's analyses or rows.
+        names = list(zip(grouped[other], (row[year] for row in rows), strict=True))
+        if has_row_per_arm:
+            agrees = not _has_twins(grouped[study], names, [row[treatment] for row in rows])
+        else:
+            agrees = len(set(grouped[study])) in (len(set(grouped[other])), len(set(names)))
+        if not (agrees and refines(grouped[study], grouped[other])):
             raise _ambiguous(header, "study", [study, other])
     return [study]
+
+
+def _has_twins(studies: Sequence[int], names: Sequence[object], treatments: Sequence[str]) -> bool:
+    """Whether two studies have one name and the same treatments."""
+    designs = defaultdict(set)
+    for study, treatment in zip(studies, treatments, strict=True):
+        designs[study].add(treatment)
+    return len({(names[study], frozenset(design)) for study, design in designs.items()}) < len(designs)
 
 
 def _check_one_role_each(header: Header, columns: Columns) -> None:
@@ -194,6 +206,21 @@ def _check_treatments_are_named(header: Header, columns: Columns, rows: Sequence
             column_choice("treatment", *known)._replace(meaning=f"If all studies share the {called} treatment:")
         )
         raise Unclear(f"{header.titles.place}: no column is recognised as the {called} treatment. Choose:", choices)
+
+
+def _check_sides_follow_numbers(header: Header, columns: Columns) -> None:
+    """`t1` is the experimental treatment only if the experimental counts come first too."""
+    treatments, events = columns.of_role("treatment"), columns.of_role("events")
+    if len(treatments) != 2 or events[0] < events[1]:
+        return
+    is_numbered = [any(part.is_numbered for part in parts(header.row[each[0]])) for each in (treatments, events)]
+    if is_numbered == [True, False]:
+        titles = [header.row[column] for column in treatments]
+        raise Unclear(
+            f"{header.titles.place}: either of {header.quoted(treatments)} could go with {header.quoted(events[:1])}. "
+            "Name that one first:",
+            [column_choice("treatment", *titles), column_choice("treatment", *reversed(titles))],
+        )
 
 
 def _check_no_other_outcome(header: Header, columns: Columns, rows: Sequence[Row], spare: Sequence[int]) -> None:

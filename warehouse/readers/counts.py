@@ -57,9 +57,9 @@ def check_events_are_counts(sheet: Sheet, arms: Sequence[Arm], options: Options)
             f"{place}: the events, such as {example}, are proportions. "
             "Multiply them by the participants to give counts."
         )
-    if 2 * len(fractions) > len(given) and not (options.round_counts or options.is_published):
+    if fractions[1:] and 2 * len(fractions) >= len(given) and not (options.round_counts or options.is_published):
         raise Unclear(
-            f"{place}: most of the events, such as {example}, are not whole numbers. Means and percentages cannot be "
+            f"{place}: many of the events, such as {example}, are not whole numbers. Means and percentages cannot be "
             "fitted: enter each arm's count, or name its column with --events COLUMN. Or:",
             [Choice("If they are counts worked out from percentages, to round them:", [("round_counts", "true")])],
         )
