@@ -52,6 +52,18 @@ def test_fit_refuses_with_a_remedy(table, options, message):
         nmaw.fit(table, **options)
 
 
+def test_fit_asks_about_repeats_in_its_own_arguments_and_takes_them():
+    table = pd.concat([small().assign(analysis="ITT"), small().assign(analysis="PP", events=1)])
+    with pytest.raises(nmaw.Refusal, match=r"(?s)where=\{'analysis': 'ITT'\}.*sum_doses=True") as refusal:
+        nmaw.fit(table, "csm3")
+    assert "--" not in str(refusal.value)
+    chosen = nmaw.fit(table, "csm3", where={"analysis": "itt"})
+    pd.testing.assert_frame_equal(chosen.estimates, nmaw.fit(small(), "csm3").estimates)
+    assert "doses_summed" in set(nmaw.fit(table, "csm3", sum_doses=True).data_notes["kind"])
+    parted = nmaw.fit(table, "csm3", columns={"study": ["study", "analysis"]})
+    assert parted.data_notes.query("kind == 'doses_summed'").empty
+
+
 def test_fit_needs_no_home_and_no_dagster(tmp_path):
     script = f"""
 import io, sys, pandas, nmaw

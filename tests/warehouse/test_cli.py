@@ -8,7 +8,7 @@ import sys
 
 import pyarrow.parquet as pq
 import pytest
-from homes import NMAW, started
+from homes import DRAFT, NMAW, SMALL_NETWORK, started
 
 from nmaw.warehouse.cli import main
 from nmaw.warehouse.files import digest_files
@@ -177,6 +177,17 @@ def test_a_closed_pipe_is_no_error(examples_home):
         command.stdout.readline()
         command.stdout.close()
         assert command.wait() == 0 and "Error" not in command.stderr.read()
+
+
+def test_run_and_status_say_of_a_dropped_in_file_what_add_says(home, cli, tmp_path):
+    file = home.networks / "mine.csv"
+    file.write_text(
+        SMALL_NETWORK.replace("3,Heparin,9", "3,heparin,8.6") + "5,Placebo,NR,9\n5,Aspirin,NR,9\n6,Aspirin,1,9"
+    )
+    said = cli(Home.find(tmp_path / "other"), "add", file).out.partition("Stored as")[0].splitlines()
+    assert all(part in "".join(said) for part in ("was rounded", "do not report", '"heparin" was read', "study 6"))
+    for result in (cli(home, "run", *DRAFT), cli(home, "status")):
+        assert all(line.strip() in result.out.replace("networks/", "") for line in said)
 
 
 def test_status_export_and_figure_mark_a_draft(examples_home, cli, tmp_path):

@@ -47,11 +47,9 @@ class Header:
 def find_header(sheets: Sequence[Sheet], options: Options) -> Header:
     """The one header among the sheets."""
     sheets = _sheets_to_search(sheets, options.sheet)
-    if sheets[0].delimiter:
-        # Each is the same text, split at another delimiter.
-        headers = [header] if (header := _first_header(sheets, options)) else []
-    else:
-        headers = [header for sheet in sheets if (header := _first_header([sheet], options))]
+    headers = _first_headers(sheets, options, looseness=(False, True))
+    # Bare counts beside a sheet of studies or treatments are someone's working.
+    headers = [header for header in headers if header.studies or header.slots[0]["treatment"]] or headers
     if len(headers) > 1:
         names = [header.sheet.name or "" for header in headers]
         listed = ", ".join(f'"{name}"' for name in names)
@@ -65,8 +63,9 @@ def find_header(sheets: Sequence[Sheet], options: Options) -> Header:
 
 
 def standard_header(sheets: Sequence[Sheet], options: Options) -> Header | None:
-    """The first header whose every role has a standard title, or the user's name."""
-    return next(_headers(_sheets_to_search(sheets, options.sheet), options, loosely=False), None)
+    """The header whose every role has a standard title, or the user's name, if only one sheet has such a header."""
+    headers = _first_headers(_sheets_to_search(sheets, options.sheet), options, looseness=(False,))
+    return headers[0] if len(headers) == 1 else None
 
 
 def _sheets_to_search(sheets: Sequence[Sheet], name: str | None) -> Sequence[Sheet]:
@@ -82,8 +81,14 @@ def _sheets_to_search(sheets: Sequence[Sheet], name: str | None) -> Sequence[She
     return found
 
 
-def _first_header(sheets: Sequence[Sheet], options: Options) -> Header | None:
-    return next((header for loosely in (False, True) for header in _headers(sheets, options, loosely)), None)
+def _first_headers(sheets: Sequence[Sheet], options: Options, looseness: Sequence[bool]) -> list[Header]:
+    """Of each table. The sheets of a text file are one table, split at each delimiter."""
+    tables = [sheets] if sheets[0].delimiter else [[sheet] for sheet in sheets]
+    firsts = [
+        next((header for loosely in looseness for header in _headers(table, options, loosely)), None)
+        for table in tables
+    ]
+    return list(filter(None, firsts))
 
 
 def _headers(sheets: Sequence[Sheet], options: Options, loosely: bool) -> Iterator[Header]:

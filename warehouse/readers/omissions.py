@@ -58,5 +58,5 @@ def drop_unreported(sheet: Sheet, arms: Sequence[Arm]) -> tuple[list[Arm], list[
 
 
 def _name(study: str, treatment: str, arm: Arm) -> str:
-    name = f"{study}, {arm.study_name}" if arm.study_name else study
+    name = f"{study} = {arm.study_name}" if arm.study_name else study
     return f"{treatment} in {name} (row {arm.row})" if treatment else f"{name} (row {arm.row})"

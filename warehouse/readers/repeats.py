@@ -111,10 +111,17 @@ def check_one_outcome(table: Table, arms: Sequence[Arm], conditions: Conditions)
         where = "under the headings" if column == SECTION else f'for several values of "{table.title(column)}":'
         second = next(arm.row for arm in arms if spelling_key(values.get(arm.row, "")) == spelling_key(named[1]))
         finding = f"{table.place(second)}: the rows are {where} {some_of(named)}."
-        if column not in conditions:
+        if column in conditions:
+            finding += " They are read as one outcome, as asked."
+        elif table.is_margin(column):
+            finding = (
+                f'{table.place(second)}: what stands in the margin under "{table.title(column)}" was taken for '
+                "remarks. If it names each row's outcome, choose one with --where."
+            )
+        else:
             pooled = whatever_it_holds(table, column, "If they are all one outcome:")
             raise Unclear(
                 f"{finding} Choose the outcome with --where:", [*value_choices(table, column, counts), pooled]
             )
-        notes.append(Note("outcomes_pooled", second, f"{finding} They are read as one outcome, as asked."))
+        notes.append(Note("outcomes_pooled", second, finding))
     return notes

@@ -38,6 +38,12 @@ class Table:
     def title(self, column: int) -> str:
         return heading_condition(self.header, "")[:-1] if column == SECTION else self.header.row[column]
 
+    def is_margin(self, column: int) -> bool:
+        """Whether the column is mostly blank, and a gap parts it from the data."""
+        beyond = range(max(self.columns.used) + 1, column)
+        is_apart = any(not self.header.row[between] for between in beyond)
+        return is_apart and 2 * sum(bool(row[column]) for row in self.rows) < len(self.rows)
+
     def skip(self, row: Row, what: str) -> None:
         self.notes.append(Note("row_skipped", row.number, f"{self.place(row.number)}: {what} was skipped."))
 

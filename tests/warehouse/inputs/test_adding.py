@@ -4,6 +4,7 @@ import pytest
 
 from nmaw.warehouse import adding, cleaning
 from nmaw.warehouse.errors import Refusal
+from nmaw.warehouse.sources.folders import EXAMPLES
 
 NETWORK = "study,t,dead,n\n1,A,1.5,20\n1,B,2,20\n2,b,3,30\n2,C,4,30\n"
 
@@ -57,6 +58,10 @@ def test_the_later_copy_is_the_duplicate(add, load):
     add("zebra")
     assert "same as those of network zebra" in add("ant", NETWORK.replace("A", "Aspirin"))
     assert load()("select network_id from eligibility where reason = 'duplicate'") == [("ant",)]
+
+
+def test_a_copy_of_a_network_of_the_last_run_is_told(home, cli):
+    assert "same as those of network dong2013" in cli(home, "add", EXAMPLES / "dong2013.csv", "--id", "copy").out
 
 
 def test_an_id_in_use_is_refused_and_replacing_keeps_the_old_file(add, write, folders, load):

@@ -58,6 +58,21 @@ def test_the_user_overrides_corrections_excludes_and_names(catalogued, write, lo
     assert query("select name from treatments where network_id = '7' order by treatment_id") == [("1",), ("Café",)]
 
 
+def test_a_catalogue_s_records_are_summed_and_keep_their_gaps(catalogued, write, load):
+    write("source/7.csv", network() + "1,2,5,20")
+    write("source/9.csv", network() + "2,1,NR,20\n2,2,NR,20")
+    query = load()
+    assert query("select events from arms where network_id = '7' order by treatment_id") == [(1,), (7,)]
+    assert query("select reason from eligibility where network_id = '9'") == [("counts_missing",)]
+
+
+def test_a_question_about_a_folder_s_file_is_answered_by_the_label_that_it_offers(write, load):
+    write("source/7.csv", network() + "1,2,5,20")
+    [(message,)] = load()("select message from input_warnings")
+    write("networks/labels.csv", LABELS + next(line for line in message.splitlines() if line.startswith("  7,")))
+    assert load()("select events from arms order by treatment_id") == [(1,), (7,)]
+
+
 def test_corrections_leave_a_file_with_the_same_id_alone(write, load):
     write("networks/479574.csv", network())
     assert load()("select direction from networks") == [(None,)]
@@ -69,6 +84,8 @@ def test_corrections_leave_a_file_with_the_same_id_alone(write, load):
         (LABELS + "7,directon,harmful", 'row 2: there is no field "directon". Did you mean "direction"'),
         (LABELS + "7,direction,harmfull", 'row 2: direction cannot be "harmfull"'),
         (LABELS + "7,direction,", "row 2: the value is blank"),
+        (LABELS + "7,treatment 1,Aspirin, low dose", 'row 2: a comma may have cut the value short at "Aspirin"'),
+        (LABELS + "7,where,death", "row 2: .* COLUMN=VALUE"),
         (LABELS + "7,year,last", "row 2: .* not a year"),
         (LABELS + "7,direction,harmful\n7,direction,beneficial", "row 3: row 2 sets the same field"),
         ("7,direction,harmful", "row 1: the header is missing"),
