@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import dagster as dg
-import pyarrow as pa
 from duckdb import DuckDBPyConnection
 from pydantic import Field
 
@@ -80,7 +79,7 @@ def _table(task: Task, name: str, content: object = None) -> Made:
     return Made(name, task.workspace.table_metadata(task.db, name), content)
 
 
-def _input_table(task: Task, name: str, rows: pa.Table) -> Made:
+def _input_table(task: Task, name: str, rows: database.Rows) -> Made:
     database.replace(task.db, name, rows)
     return _table(task, name, task.db.execute(f"select count(*), sum(hash(t)) from {name} as t").fetchall())
 
@@ -89,7 +88,7 @@ def settings(task: Task) -> Iterator[Made]:
     home, chosen = task.workspace.home, dict(task.config)
     # Read now, under the lock: the run before this one may have ended after this one was asked for.
     row = RunSettings(**(home.remembered["settings"] if chosen.pop("as_last_run") else chosen)).row(home.source)
-    yield _input_table(task, "run_settings", pa.Table.from_pylist([row]))
+    yield _input_table(task, "run_settings", [row])
 
 
 def load(task: Task) -> Iterator[Made]:

@@ -17,6 +17,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import duckdb
+import pandas as pd
 
 NMAW = Path(sys.executable).with_name("nmaw")
 REPEATS = 5
@@ -45,6 +46,20 @@ def write_network(path: Path) -> Path:
     return path
 
 
+def write_large_sheets(folder: Path) -> list[Path]:
+    """5,000 ten-arm studies of 200 treatments."""
+    rng = random.Random(1)
+    arms = [
+        (f"Study {study}", 1990 + study % 30, f"Drug {treatment}", rng.randint(0, 60), rng.randint(80, 300))
+        for study in range(5000)
+        for treatment in rng.sample(range(200), 10)
+    ]
+    frame = pd.DataFrame(arms, columns=["study", "year", "treatment", "events", "participants"])
+    frame.to_csv(text := folder / "large.csv", index=False)
+    frame.to_excel(workbook := folder / "large.xlsx", index=False)
+    return [text, workbook]
+
+
 def slowest_view(warehouse: Path) -> tuple[str, float]:
     times = {}
     with duckdb.connect(warehouse, read_only=True) as db:
@@ -66,7 +81,10 @@ def timings(folder: Path, source: str, fits: Path | None) -> Iterator[tuple[str,
         shutil.copytree(fits, home / "fits")
     yield f"`run`, new home{', fits stored' if fits else ''}", nmaw("run", "--source", source)
     yield "`run`, nothing changed", nmaw("run", repeats=REPEATS)
-    yield "`add`", nmaw("add", write_network(folder / "new.csv"), "--direction", "harmful")
+    yield (
+        "`add`",
+        nmaw("add", write_network(folder / "new.csv"), "--direction", "harmful", "--replace", repeats=REPEATS),
+    )
     yield "`run`, one new network of 30 studies", nmaw("run")
     yield "`--help`", seconds(NMAW, "--help", repeats=REPEATS)
     yield "`status`", nmaw("status", repeats=REPEATS)
@@ -78,6 +96,8 @@ def timings(folder: Path, source: str, fits: Path | None) -> Iterator[tuple[str,
     yield "`figure figure_2`, as PDF", nmaw("figure", "figure_2", folder / "figure.pdf")
     yield "`ui`, until it answers", ui_start(home)
     yield "`remove`", nmaw("remove", "new")
+    for file in write_large_sheets(folder):
+        yield f"`add`, 50,000 arms as {file.suffix}", nmaw("add", file, "--id", "large", "--replace", repeats=3)
 
 
 def ui_start(home: Path) -> float:

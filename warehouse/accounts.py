@@ -35,24 +35,25 @@ def notes_by_kind(db: DuckDBPyConnection) -> dict[str, dict[str, list[str]]]:
 
 def accounts(db: DuckDBPyConnection) -> dict[str, Account]:
     """Of each network outside a catalogue that can be fitted."""
+    if "layout" not in db.sql("from internal.records").columns:
+        return {}  # A warehouse from before 0.3.0, until its next run.
     notes = notes_by_kind(db)
-    # A warehouse from an earlier release has no layouts.
     query = """
         with named as (
             select network_id, list(concat_ws(' = ', treatment_id, nullif(name, treatment_id)) order by place) as names
             from treatments group by network_id
         )
-        select network_id, records, n_studies, n_arms, n_participants, names
+        select network_id, layout, n_studies, n_arms, n_participants, names
         from internal.records join network_covariates using (network_id) join named using (network_id)
         where not is_catalogued order by position"""
     return {
         network_id: Account(
             [
-                f"Read {record.get('layout') or record['file']}",
+                f"Read {layout}",
                 f"{studies:,} {'study' if studies == 1 else 'studies'}, {arms:,} arms, {participants:,} participants.",
                 f"{len(names)} treatments: {'; '.join(names)}.",
             ],
             [line for kind, lines in notes[network_id].items() if kind not in STANDING for line in lines],
         )
-        for network_id, record, studies, arms, participants, names in db.execute(query).fetchall()
+        for network_id, layout, studies, arms, participants, names in db.execute(query).fetchall()
     }

@@ -29,10 +29,6 @@ from nmaw.warehouse.reading import open_warehouse
 from nmaw.warehouse.sources.folders import files_in, is_reserved, printable
 from nmaw.warehouse.storing import back_up_labels, editing, retire
 
-_TOTALS = (
-    "select network_id, sum(events), sum(participants) from networks left join arms using (network_id) group by all"
-)
-
 
 def add_network(
     home: Home, file: Path, network_id: str, settings: Sequence[Setting], replace: bool = False
@@ -54,9 +50,9 @@ def add_network(
         with _cleaned_with([], network_id, reading, labels, listing) as db:
             check(db, network_id)
             lines, standing = accounts(db)[network_id].lines, _standing(db, network_id)
-            [(_, *totals)] = db.execute(_TOTALS).fetchall()
+            totals = _totals(db)[network_id]
         lines += _store(home, listing, file, network_id, fields, replace)
-    if alike := _may_have_totals(home, [entry for entry in listing.entries if entry.network_id != network_id], totals):
+    if alike := _with_totals(home, [entry for entry in listing.entries if entry.network_id != network_id], totals):
         with _cleaned_with(alike, network_id, reading, labels, listing) as db:
             standing = _standing(db, network_id)
     shown = "; ".join(
@@ -152,12 +148,22 @@ def _set_aside(path: Path, others: Sequence[Entry]) -> str:
     return f"stays, since it serves {some_of(users)}" if users else f"is now {retire(path)}"
 
 
-def _may_have_totals(home: Home, entries: Sequence[Entry], totals: Sequence[int]) -> list[Entry]:
-    """Those that could be duplicates. The last run's totals spare reading the rest; the next run checks all."""
+def _totals(db: DuckDBPyConnection) -> dict[str, list[int]]:
+    query = "select network_id, sum(events), sum(participants) from networks left join arms using (network_id)"
+    return {network_id: totals for network_id, *totals in db.execute(f"{query} group by all").fetchall()}
+
+
+def _with_totals(home: Home, entries: Sequence[Entry], totals: Sequence[int]) -> list[Entry]:
+    """Those that could be duplicates. The last run's totals spare reading most; the next run checks all."""
     known = {}
     with suppress(Refusal, duckdb.Error), open_warehouse(home) as db:
-        known = {network_id: list(each) for network_id, *each in db.execute(_TOTALS).fetchall()}
-    return [entry for entry in entries if known.get(entry.network_id, totals) == totals]
+        known = _totals(db)
+    if unknown := [entry for entry in entries if entry.network_id not in known]:
+        collection = Collection()
+        collection.read(unknown)
+        with cleaned(collection.tables()) as db:
+            known |= _totals(db)
+    return [entry for entry in entries if known[entry.network_id] == totals]
 
 
 def _cleaned_with(
@@ -169,11 +175,9 @@ def _cleaned_with(
     # A file that was dropped in without labels comes after every network that has them.
     later |= {entry.network_id for entry in others if entry.origin == "added" and labels and not entry.labels}
     collection = Collection([*(label for entry in others for label in entry.labels), *labels])
-    for entry in (entry for entry in others if entry.network_id not in later):
-        collection.add(entry.network_id, entry.origin, read_entry(entry), entry.catalogued)
+    collection.read(entry for entry in others if entry.network_id not in later)
     collection.add(network_id, "added", reading)
-    for entry in (entry for entry in others if entry.network_id in later):
-        collection.add(entry.network_id, entry.origin, read_entry(entry), entry.catalogued)
+    collection.read(entry for entry in others if entry.network_id in later)
     return cleaned(collection.tables())
 
 

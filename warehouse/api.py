@@ -101,7 +101,7 @@ def _where_settings(where: Mapping[str, object] | str | Sequence[str]) -> list[t
     return [("where", f"{column}={cell_text(value)}") for column, values in where.items() for value in _several(values)]
 
 
-def _read(table: pd.DataFrame | pa.Table, settings: Sequence[Setting]) -> dict[str, pa.Table]:
+def _read(table: pd.DataFrame | pa.Table, settings: Sequence[Setting]) -> dict[str, database.Rows]:
     """With refusals that speak of this function's arguments."""
     try:
         return cleaning.tables_of(table, settings)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from nmaw.warehouse import database
@@ -19,11 +18,12 @@ from nmaw.warehouse.relations import catalogue
 
 if TYPE_CHECKING:
     import pandas as pd
+    import pyarrow as pa
 
 FRAME_ID = "table"
 
 
-def cleaned(tables: Mapping[str, pa.Table]) -> DuckDBPyConnection:
+def cleaned(tables: Mapping[str, database.Rows]) -> DuckDBPyConnection:
     """A database in which the warehouse's SQL has cleaned the raw tables."""
     db = database.connect()
     for name, table in tables.items():
@@ -50,7 +50,7 @@ def as_labels(network_id: str, settings: Sequence[Setting]) -> list[Label]:
     return [Label(network_id, field, None, value, None, "user", USER_LABELS, 0) for field, value in settings]
 
 
-def tables_of(frame: "pd.DataFrame | pa.Table", settings: Sequence[Setting] = ()) -> dict[str, pa.Table]:
+def tables_of(frame: "pd.DataFrame | pa.Table", settings: Sequence[Setting] = ()) -> dict[str, database.Rows]:
     """The raw tables for one network, in any layout, under the id FRAME_ID."""
     collection = Collection(as_labels(FRAME_ID, settings))
     collection.add(FRAME_ID, "added", read_network(frame_sheets(frame, "the table"), Options.of(settings)))

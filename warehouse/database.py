@@ -1,8 +1,9 @@
 """A DuckDB database that holds the relations in sql/."""
 
+import json
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -12,6 +13,8 @@ from nmaw.warehouse.relations import catalogue, in_build_order
 if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
+
+Rows = list[dict[str, Any]]
 
 
 def connect(path: Path | None = None) -> DuckDBPyConnection:
@@ -50,17 +53,27 @@ def build(db: DuckDBPyConnection, names: Iterable[str] | None = None) -> None:
             db.execute(relation.definition(relations))
 
 
-def replace(db: DuckDBPyConnection, name: str, table: "pa.Table | pd.DataFrame") -> None:
+def replace(db: DuckDBPyConnection, name: str, table: "Rows | pa.Table | pd.DataFrame") -> None:
     """Replace a declared table's rows, all or nothing. Columns are matched by name."""
     relation = catalogue()[name]
     # Closing the cursor rolls back a transaction that failed.
     with db.cursor() as cursor:
         cursor.begin()
         cursor.execute(relation.definition(catalogue()))
-        if len(table):
+        if isinstance(table, list):
+            _insert_rows(cursor, relation.qualified_name, table)
+        elif len(table):
             cursor.register("incoming", table)
             cursor.execute(f"insert into {relation.qualified_name} by name from incoming")
         cursor.commit()
+
+
+def _insert_rows(db: DuckDBPyConnection, qualified_name: str, rows: Rows) -> None:
+    """As JSON text, which the table casts. Arrow would import pandas, and that takes longer than adding a network."""
+    if names := set().union(*rows):
+        columns = ", ".join(f"""unnest(from_json_strict(?, '["varchar"]')) as "{name}" """ for name in names)
+        values = [json.dumps([row.get(name) for row in rows]) for name in names]
+        db.execute(f"insert into {qualified_name} by name select {columns}", values)
 
 
 def drop_unknown(db: DuckDBPyConnection, keep: Collection[str] = ()) -> None:

@@ -3,7 +3,6 @@
 import json
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Any
 
 import duckdb
 import pyarrow as pa
@@ -16,7 +15,6 @@ from nmaw.warehouse.reading import is_draft, open_warehouse
 
 READS = ("headline_results", "fits")
 _NO_HISTORY = (ValueError, TypeError, AttributeError, duckdb.DataError, duckdb.IntegrityError, duckdb.BinderException)
-Rows = list[dict[str, Any]]
 
 
 def record_run(db: DuckDBPyConnection, home: Home) -> None:
@@ -31,7 +29,7 @@ def record_run(db: DuckDBPyConnection, home: Home) -> None:
     database.replace(db, "run_history", pa.Table.from_pylist([*rows, *(run | result for result in results)]))
 
 
-def _published_runs(db: DuckDBPyConnection, home: Home) -> Rows:
+def _published_runs(db: DuckDBPyConnection, home: Home) -> database.Rows:
     try:
         # Its table checks what the file holds.
         filed = list(json.loads(home.history.read_bytes())) if home.history.exists() else []
@@ -49,11 +47,11 @@ def _published_runs(db: DuckDBPyConnection, home: Home) -> Rows:
     return rows
 
 
-def _last_run(rows: Rows) -> int:
+def _last_run(rows: database.Rows) -> int:
     return max((row["run_number"] for row in rows), default=0)
 
 
-def rows_to_keep(db: DuckDBPyConnection) -> Rows:
+def rows_to_keep(db: DuckDBPyConnection) -> database.Rows:
     return (
         db.sql("select * replace (finished_at::varchar as finished_at) from run_history").to_arrow_table().to_pylist()
     )

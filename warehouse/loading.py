@@ -1,14 +1,13 @@
 """A source and the user's own networks as the tables of sql/raw."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
-
 from nmaw.models.network import coding_order, is_number
+from nmaw.warehouse.database import Rows
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.labels import USER_LABELS, Label, settings_in
 from nmaw.warehouse.listing import Entry, label_of, list_networks
@@ -28,7 +27,11 @@ class Collection:
     """Rows of the raw tables, gathered one network at a time."""
 
     labels: list[Label] = field(default_factory=list)
-    rows: dict[str, list[dict[str, Any]]] = field(default_factory=lambda: defaultdict(list))
+    rows: dict[str, Rows] = field(default_factory=lambda: defaultdict(list))
+
+    def read(self, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            self.add(entry.network_id, entry.origin, read_entry(entry), entry.catalogued)
 
     def add(self, network_id: str, origin: str, reading: Reading, catalogued: Mapping[str, Any] | None = None) -> None:
         key = {"network_id": network_id}
@@ -66,23 +69,17 @@ class Collection:
         place = {"network_id": network_id, "position": len(notes) + 1, "file": file, "file_row": note.row}
         notes.append({**place, "kind": note.kind, "detail": note.detail})
 
-    def tables(self) -> dict[str, pa.Table]:
+    def tables(self) -> dict[str, Rows]:
         labels = [{"position": position, **asdict(label)} for position, label in enumerate(self.labels, start=1)]
         rows = {**self.rows, "labels": labels}
-        return {name: _as_table(rows.get(name, [])) for name in RAW_TABLES}
+        return {name: rows.get(name, []) for name in RAW_TABLES}
 
 
-def _as_table(rows: Sequence[Mapping[str, Any]]) -> pa.Table:
-    names = dict.fromkeys(["network_id", *(name for row in rows for name in row)])
-    return pa.table({name: [row.get(name) for row in rows] for name in names})
-
-
-def read_collection(source: str, networks_dir: Path, cache_dir: Path) -> dict[str, pa.Table]:
+def read_collection(source: str, networks_dir: Path, cache_dir: Path) -> dict[str, Rows]:
     """One table for each name in RAW_TABLES. A bad network becomes a record with a note; bad labels are refused."""
     listing = list_networks(source, networks_dir, cache_dir)
     collection = Collection(listing.labels)
-    for entry in listing.entries:
-        collection.add(entry.network_id, entry.origin, read_entry(entry), entry.catalogued)
+    collection.read(listing.entries)
     for file, reason in listing.skipped.items():
         collection.note(file, file, Note("file_skipped", None, f"{file}: {reason}"))
     return collection.tables()

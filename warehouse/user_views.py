@@ -8,7 +8,6 @@ from glob import glob
 from pathlib import Path
 
 import duckdb
-import pyarrow as pa
 from duckdb import DuckDBPyConnection
 from sqlglot import exp
 
@@ -78,7 +77,7 @@ class UserViews:
                 reason = " ".join(str(error).partition("\n\n")[0].split())
                 problems[relation.path] = f"{relation.path} is left out. {reason}"
         rows = [{"file": str(path), "message": message} for path, message in problems.items()]
-        database.replace(db, "sql_warnings", pa.Table.from_pylist(rows))
+        database.replace(db, "sql_warnings", rows)
         return row_counts
 
 

@@ -1,4 +1,5 @@
--- One row per arm as its file gives it, before any cleaning.
+-- One row per arm as its file gives it, before any cleaning. Arms that `where` leaves out are absent, and so,
+-- outside a catalogue, are those that do not report the outcome.
 create table raw_arms (
     network_id varchar not null, -- The network that the file holds.
     position integer not null, -- Order of the arm in its file, from 1.

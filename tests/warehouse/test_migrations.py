@@ -7,6 +7,7 @@ import json
 import shutil
 from pathlib import Path
 
+import duckdb
 import pytest
 from homes import DRAFT, query
 
@@ -58,6 +59,12 @@ def test_a_migration_that_was_cut_short_can_be_repeated(old_home):
     old_home.marker.write_text(json.dumps({"format": 1}))
     old_home.create()
     assert digest_files(files_under(old_home.networks)) == migrated
+
+
+def test_status_reads_a_warehouse_that_has_no_layouts(home, cli):
+    with duckdb.connect(home.warehouse) as db:
+        db.execute("alter table internal.records drop column layout")
+    assert "Networks   8" in cli(home, "status").out
 
 
 def test_a_file_that_comes_later_is_asked_about(old_home, cli):

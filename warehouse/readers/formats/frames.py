@@ -10,20 +10,21 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import IO, TYPE_CHECKING, Any
 
-import pyarrow as pa
-
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.readers.limits import MAX_ROWS, MAX_UNPACKED_MB
 from nmaw.warehouse.readers.sheets import Sheet, check_size, check_unpacked_size
 
 if TYPE_CHECKING:
     import pandas as pd
+    import pyarrow as pa
 
 _R_PACKINGS: dict[bytes, Callable[[IO[bytes]], Any]] = {b"\x1f\x8b": gzip.open, b"BZ": bz2.open, b"\xfd7": lzma.open}
 
 
 def frame_sheets(frame: "pd.DataFrame | pa.Table", file: str) -> list[Sheet]:
     """The header is row 0, so that observations count from 1."""
+    import pyarrow as pa
+
     rows, columns = frame.shape
     check_size(file, rows, rows * columns)
     if isinstance(frame, pa.Table):
