@@ -89,7 +89,10 @@ def add(home: Home, arguments: Namespace) -> None:
     try:
         lines = add_network(home, arguments.file, network_id, settings, arguments.replace)
     except options.Unclear as question:
-        raise Refusal(question.worded(lambda choice: _add_command(arguments, settings, choice))) from None
+        commands = question.worded(lambda choice: _add_command(arguments, settings, choice))
+        has_outcomes = sum(bool(choice.outcome) for choice in question.choices) > 1
+        caution = "\nCheck that --direction suits the outcome that you choose."
+        raise Refusal(commands + (caution if has_outcomes and arguments.direction else "")) from None
     print(*lines, NEXT_STEP, sep="\n")
 
 

@@ -21,6 +21,17 @@ def test_each_case_has_its_right_result(case, bare_home, cli):
     assert case["exit"] in ("any", str(result.status))
 
 
+def test_the_manual_s_sheet_with_two_outcomes_gives_what_it_shows(write, bare_home, cli, monkeypatch):
+    manual = (INPUTS.parents[1] / "docs" / "adding-networks.md").read_text().partition("## A sheet with two")[2]
+    monkeypatch.chdir(write("work/review.csv", re.search(r"```csv\n(.*?)```", manual, re.DOTALL)[1]).parent)
+    steps = re.findall(r"^\$ nmaw add (.*)\n((?:[^$`].*\n)+)", manual, re.MULTILINE)
+    assert len(steps) == 3
+    for command, shown in steps:
+        result = cli(bare_home, "add", *command.split())
+        said = (result.out + result.err).replace(f" --home {bare_home.path}", "")
+        assert all(part in said for part in shown.split("…\n"))
+
+
 @pytest.mark.parametrize(
     "file",
     [
