@@ -130,7 +130,8 @@ def _under_headings(titles: Titles, above: Row) -> Titles | None:
     uses = Counter(titles.keys.values())
     if len(uses) == len(titles.keys) or len(titles.candidates("participants", loosely=True)) < 2:
         return None
-    if not (headings := column_headings(above, titles.row)):
+    are_whole_tables = any(uses[titles.keys[column]] > 1 for column in titles.candidates("study", loosely=True))
+    if are_whole_tables or not (headings := column_headings(above, titles.row)):
         return None
     cells = [
         f"{headings[column]} {cell}" if column in headings and uses[plain(cell)] > 1 else cell

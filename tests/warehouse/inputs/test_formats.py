@@ -107,7 +107,10 @@ Aspirin vs Placebo,Pain,,Ash,0,1.5,10,0,20
 """
 
 
-@pytest.mark.parametrize(("name", "content"), [("a.rm5", RM5), ("five.csv", REVMAN_5), ("web.csv", REVMAN_WEB)])
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.rm5", RM5), ("five.csv", REVMAN_5), ("titled.csv", "Our review\n\n" + REVMAN_5), ("web.csv", REVMAN_WEB)],
+)
 def test_revman_offers_its_binary_outcomes_and_no_sum_is_a_study(name, content, write, arms_in):
     path = write(name, content)
     with pytest.raises(Refusal, match=r"(?s)outcome=Death.*outcome=Stroke") as refusal:

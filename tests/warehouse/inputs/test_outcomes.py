@@ -40,6 +40,14 @@ def test_each_of_two_outcomes_is_offered_and_read(layout, write, arms_in):
     assert arms_in(path, where=["OUTCOME = stroke"]) == STROKES
 
 
+def test_tables_side_by_side_without_headings_are_numbered(write, arms_in):
+    rows = [",".join(map(str, [*left, "", *right])) for left, right in zip(DEATHS, STROKES, strict=True)]
+    path = write("a.csv", "\n".join(["study,t,r,n,,study,t,r,n", *rows]))
+    with pytest.raises(Refusal, match="--where outcome=1\n  --where outcome=2"):
+        arms_in(path)
+    assert arms_in(path, where=["outcome=2"]) == STROKES
+
+
 def test_summing_doses_does_not_sum_outcomes(write, read):
     with pytest.raises(Refusal, match="Choose the outcome"):
         read(write("a.csv", TWO_OUTCOMES["on every row"]), sum_doses=True)

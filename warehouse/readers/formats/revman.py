@@ -8,7 +8,8 @@ from xml.etree.ElementTree import Element
 
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.readers.formats.markup import line_and_attributes, parse_xml
-from nmaw.warehouse.readers.sheets import Row, Sheet
+from nmaw.warehouse.readers.marks import code
+from nmaw.warehouse.readers.sheets import Sheet
 from nmaw.warehouse.readers.titles import UNNAMED_ARMS, plain
 
 _HEADER = ("comparison", "outcome", "subgroup", "study", "treat1", "treat2", "event1", "n1", "event2", "n2")
@@ -32,15 +33,16 @@ def rm5_sheets(data: bytes, file: str) -> list[Sheet]:
 
 def flattened(sheet: Sheet) -> Sheet:
     """The sheet itself, unless it is RevMan's export of a review's analyses."""
-    header = sheet.head[0] if sheet.head else Row(0, [])
-    titles = [plain(cell) for cell in header.cells]
-    for signature, entries in [
+    exports = [
         ({"comparisonnumber", "outcomenumber", "name", "events1"}, _version_5_entries),
         ({"analysisgroup", "analysisname", "study", "experimentalcases"}, _web_entries),
-    ]:
-        if signature <= set(titles):
-            rows = [(row.number, dict(zip(titles, row.cells, strict=False))) for row in sheet.rows[1:]]
-            return _as_table(sheet, header.number, list(entries([row for row in rows if any(row[1].values())])))
+    ]
+    for header in sheet.head:
+        titles = [plain(cell) for cell in header.cells]
+        for entries in (entries for signature, entries in exports if signature.issubset(titles)):
+            body = [row for row in sheet.rows if row.number > header.number and any(row.cells)]
+            rows = [(row.number, dict(zip(titles, row.cells, strict=False))) for row in body]
+            return _as_table(sheet, header.number, list(entries(rows)))
     return sheet
 
 
@@ -64,7 +66,7 @@ def _version_5_entries(rows: Sequence[tuple[int, _Cells]]) -> Iterator[_Entry]:
     """The first row with a comparison's, an outcome's or a subgroup's numbers names and sums it. Studies follow."""
     firsts: dict[tuple[str, ...], _Cells] = {}
     for number, cells in rows:
-        numbers = tuple(cells.get(f"{level}number") or "0" for level in ("comparison", "outcome", "subgroup"))
+        numbers = tuple(code(cells.get(f"{level}number") or "0") for level in ("comparison", "outcome", "subgroup"))
         if firsts.setdefault(numbers, cells) is cells:
             continue
         comparison = firsts.get((numbers[0], "0", "0"), {}).get("name", numbers[0])
