@@ -6,7 +6,7 @@ import re
 MISSING = {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", ".", "-", "–", "—"}
 # A dash is not among these, since tables also print it for no events.
 _UNREPORTED = re.compile(r"|n\W?[ar]\.?|<na>|nan|null|not (reported|available|applicable)|[*.]", re.IGNORECASE)
-TOTAL = re.compile(r"(grand)?(total|sum|overall|all)s?")
+TOTAL = re.compile(r"(grand|sub)?(total|sum|overall|all)s?")
 
 
 def is_unreported(cell: str) -> bool:

@@ -84,7 +84,7 @@ FILES = {
     "thousands-space.csv": text([HEADER, *grouped("\u202f")], ";"),
     "footer.csv": text([HEADER, *ARMS, ["Total", "", 2875, 41185], [], ["Source: table 2"]]),
     "wide-total.csv": text([*wide(["t{}", "r{}", "n{}"]), ["Total", 9, 1479, 20316, 9, 673, 10541]]),
-    "subtotal.csv": text([HEADER, *ARMS[:5], ["2", "Total", 12, 145], *ARMS[5:]]),
+    "subtotal.csv": text([HEADER, *ARMS[:5], ["2", "Sub-total", 12, 145], *ARMS[5:]]),
     "header-again.csv": text([HEADER, *ARMS[:3], HEADER, *ARMS[3:]]),
     "row-names.tsv": text([HEADER, *([at, *arm] for at, arm in enumerate(ARMS, start=1))], "\t"),
     "numbered-arms.csv": text([["id", *HEADER], *([at, *arm] for at, arm in enumerate(ARMS))]),

@@ -13,7 +13,7 @@ from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVis
 from nmaw.warehouse.readers.sheets import Sheet, Valueless, cell_text, check_size, check_unpacked_size, refusing_damage
 
 _UNCOMPUTED = Valueless.because("a formula that was never calculated")
-_HIDDEN_OR_FORMULA = re.compile(rb'hidden="[1t]|[<:]f[ >/]')
+_HIDDEN_OR_FORMULA = re.compile(rb'[<:](?:row\s[^>]*hidden="[1t]|f[ >/])')
 
 
 @dataclass
