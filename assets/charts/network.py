@@ -155,7 +155,10 @@ def rankograms() -> Drawing:
         .transform_calculate(panel="' ' + datum.marked")
         .mark_line(strokeWidth=1.6)
         .encode(
-            x=alt.X("rank:Q", title="Rank").scale(zero=False, nice=False).axis(tickMinStep=1, format="d", grid=False),
+            x=alt.X("rank:Q", title="Rank")
+            .scale(zero=False, nice=False)
+            # With few treatments, Vega puts ticks between the ranks despite tickMinStep.
+            .axis(tickMinStep=1, format="d", labelExpr="datum.value % 1 ? '' : datum.label", ticks=False, grid=False),
             y=alt.Y("probability:Q", title="Probability").axis(tickCount=3),
             color=by_method()["color"],
             strokeDash=dashes,
