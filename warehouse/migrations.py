@@ -81,11 +81,13 @@ def _was_assumed(header: Header, name: str, value: str) -> bool:
 
 def _format_1_study(header: Header) -> list[int]:
     """With a row per arm: the first column that groups the rows, if no other cuts across it."""
+    if len(header.slots) > 1:
+        return []
     rows = [row for row in header.body if row[header.slots[0]["participants"][0]]]
     grouped = {column: groups(rows, column) for column in header.studies if any(row[column] for row in rows)}
     first, *others = [column for column, each in grouped.items() if len(set(each)) < len(rows)] or header.studies[:1]
     agree = is_nmadb(header) or all(refines(grouped[first], grouped[other]) for other in others)
-    return [first] if agree and len(header.slots) == 1 else []
+    return [first] if agree else []
 
 
 def _was_read(header: Header, reading: Reading) -> bool:

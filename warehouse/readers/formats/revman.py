@@ -39,7 +39,7 @@ def flattened(sheet: Sheet) -> Sheet:
     ]
     for header in sheet.head:
         titles = [plain(cell) for cell in header.cells]
-        for entries in (entries for signature, entries in exports if signature.issubset(titles)):
+        if entries := next((read for signature, read in exports if signature.issubset(titles)), None):
             body = [row for row in sheet.rows if row.number > header.number and any(row.cells)]
             rows = [(row.number, dict(zip(titles, row.cells, strict=False))) for row in body]
             return _as_table(sheet, header.number, list(entries(rows)))
