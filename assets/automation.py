@@ -7,9 +7,9 @@ import dagster as dg
 
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.files import digest
-from nmaw.warehouse.freshness import files_under, is_current
-from nmaw.warehouse.home import Home
-from nmaw.warehouse.settings import RunSettings
+from nmaw.warehouse.home.folder import Home
+from nmaw.warehouse.home.freshness import files_under, is_current
+from nmaw.warehouse.home.settings import RunSettings
 
 SETTLE_SECONDS = 10
 

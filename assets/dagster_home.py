@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from nmaw.warehouse.files import staged
-from nmaw.warehouse.home import Home
+from nmaw.warehouse.home.folder import Home
 
 # Every run needs these. Each run's own events are in a file that no later run writes to.
 SHARED_DATABASES = ("history/runs.db", "history/runs/index.db", "schedules/schedules.db")

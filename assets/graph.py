@@ -4,15 +4,17 @@ from dataclasses import dataclass
 from graphlib import TopologicalSorter
 
 from nmaw.assets.charts.catalog import CHARTS
-from nmaw.assets.report import multilevel, site
+from nmaw.assets.report import site
 from nmaw.models.jobs import model_version
 from nmaw.models.methods import METHODS
-from nmaw.warehouse import analyses, history
+from nmaw.warehouse.catalog.relations import Relation, catalogue
+from nmaw.warehouse.catalog.user_views import UserViews
 from nmaw.warehouse.files import digest, digest_files
-from nmaw.warehouse.freshness import PACKAGE_DIR
-from nmaw.warehouse.ledger import Recipe
-from nmaw.warehouse.relations import Relation, catalogue
-from nmaw.warehouse.user_views import UserViews
+from nmaw.warehouse.fits import planning
+from nmaw.warehouse.home import history
+from nmaw.warehouse.home.freshness import PACKAGE_DIR
+from nmaw.warehouse.home.ledger import Recipe
+from nmaw.warehouse.study import multilevel
 
 VIEWS = "build_views"
 
@@ -45,12 +47,11 @@ def study_nodes() -> dict[str, Node]:
     """All but the user's own views and the publishing."""
     relations = catalogue()
     readers = _code(
-        *("warehouse/loading.py", "warehouse/listing.py", "warehouse/labels.py", "warehouse/sources/*"),
-        *("warehouse/readers/*.py", "warehouse/readers/formats/*", "models/network.py"),
+        *("warehouse/inputs/**/*.py", "models/network.py"),
     )
     drawing = _code("assets/charts/*")
-    test = _code("models/inconsistency.py", "models/contrasts.py", "models/network.py")
-    regression = _code("models/multilevel*", "assets/report/multilevel.py")
+    test = _code("models/analysis/inconsistency.py", "models/outcomes/binary.py", "models/network.py")
+    regression = _code("models/study/*.py", "warehouse/study/multilevel.py")
     return {
         **{
             name: _table_node(name, "load", code=readers)
@@ -60,9 +61,9 @@ def study_nodes() -> dict[str, Node]:
             if r.kind != "table" or r.layer == "raw"
         },
         "run_settings": _table_node("run_settings", "settings"),
-        "inconsistency_tests": _table_node("inconsistency_tests", "test_inconsistency", analyses.TEST_READS, test),
+        "inconsistency_tests": _table_node("inconsistency_tests", "test_inconsistency", planning.TEST_READS, test),
         **{
-            method: Node("fit", "fits", f"{title}.", analyses.FIT_READS, model_version(method), "python")
+            method: Node("fit", "fits", f"{title}.", planning.FIT_READS, model_version(method), "python")
             for method, title in METHODS.items()
         },
         "fit_records": _table_node("fit_records", "fit", tuple(METHODS)),

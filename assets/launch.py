@@ -7,9 +7,9 @@ from sqlalchemy.exc import DatabaseError
 from nmaw.assets.dagster_home import dagster_home
 from nmaw.assets.event_log import PooledEventLog
 from nmaw.assets.pipeline import definitions_for
-from nmaw.warehouse.analyses import Execution
-from nmaw.warehouse.home import Home
-from nmaw.warehouse.settings import RunSettings
+from nmaw.warehouse.fits.planning import Execution
+from nmaw.warehouse.home.folder import Home
+from nmaw.warehouse.home.settings import RunSettings
 
 
 def open_instance(home: Home) -> dg.DagsterInstance:

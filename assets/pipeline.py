@@ -8,9 +8,9 @@ from nmaw.assets import automation, graph
 from nmaw.assets.publishing import publishing_asset
 from nmaw.assets.steps import CONFIGS, STEPS, Task
 from nmaw.assets.workspace import Workspace, asset_key, open_workspace
+from nmaw.warehouse.catalog.user_views import UserViews
 from nmaw.warehouse.errors import Refusal
-from nmaw.warehouse.home import Home
-from nmaw.warehouse.user_views import UserViews
+from nmaw.warehouse.home.folder import Home
 
 
 def _spec(name: str, node: graph.Node, version: str) -> dg.AssetSpec:

@@ -6,10 +6,11 @@ import dagster as dg
 
 from nmaw.assets.workspace import Workspace
 from nmaw.models.methods import METHODS
-from nmaw.warehouse import checks, freshness
+from nmaw.warehouse.catalog import checks
 from nmaw.warehouse.errors import Refusal, some_of
-from nmaw.warehouse.publishing import publish
-from nmaw.warehouse.settings import RunSettings
+from nmaw.warehouse.home import freshness
+from nmaw.warehouse.home.publishing import publish
+from nmaw.warehouse.home.settings import RunSettings
 
 UNCHANGED = "The warehouse and report are as the last run left them."
 

@@ -12,15 +12,18 @@ from pydantic import Field
 from nmaw.assets import graph
 from nmaw.assets.charts.previews import previews
 from nmaw.assets.charts.saving import save_chart
-from nmaw.assets.report import multilevel, site
+from nmaw.assets.report import site
 from nmaw.assets.workspace import Workspace
 from nmaw.models.methods import METHODS
-from nmaw.warehouse import analyses, database, freshness, history
-from nmaw.warehouse.fit_store import FitStore
-from nmaw.warehouse.loading import read_collection
-from nmaw.warehouse.relations import catalogue
-from nmaw.warehouse.settings import MEANINGS, RunSettings
-from nmaw.warehouse.user_views import UserViews
+from nmaw.warehouse.catalog import database
+from nmaw.warehouse.catalog.relations import catalogue
+from nmaw.warehouse.catalog.user_views import UserViews
+from nmaw.warehouse.fits import planning
+from nmaw.warehouse.fits.store import FitStore
+from nmaw.warehouse.home import freshness, history
+from nmaw.warehouse.home.settings import MEANINGS, RunSettings
+from nmaw.warehouse.inputs.loading import read_collection
+from nmaw.warehouse.study import multilevel
 
 log = logging.getLogger(__name__)
 
@@ -107,15 +110,15 @@ def build_views(task: Task) -> Iterator[Made]:
 
 
 def test_inconsistency(task: Task) -> Iterator[Made]:
-    analyses.run_inconsistency_tests(task.db)
+    planning.run_inconsistency_tests(task.db)
     yield _table(task, "inconsistency_tests")
 
 
 def fit(task: Task) -> Iterator[Made]:
     """The methods share one queue, so that no core idles at the end of each."""
     if methods := [name for name in task.names if name in METHODS]:
-        execution = analyses.Execution(**task.config)
-        fresh = analyses.update_fits(task.db, FitStore(task.workspace.home.fits), methods, execution)
+        execution = planning.Execution(**task.config)
+        fresh = planning.update_fits(task.db, FitStore(task.workspace.home.fits), methods, execution)
     for method in methods:
         [summary] = task.db.sql(_FIT_SUMMARY, params=[method]).to_arrow_table().to_pylist()
         content = summary.pop("content")

@@ -10,8 +10,8 @@ import time
 
 from nmaw.assets.dagster_home import dagster_home
 from nmaw.warehouse.errors import Refusal
-from nmaw.warehouse.home import Home
-from nmaw.warehouse.workers import ONE_THREAD
+from nmaw.warehouse.fits.workers import ONE_THREAD
+from nmaw.warehouse.home.folder import Home
 
 HOST = "127.0.0.1"
 # dagster.yaml says so too, but Dagster reads its path as a glob, and misses it under a folder named like "[2027]".

@@ -10,11 +10,11 @@ from typing import Any
 import dagster as dg
 from duckdb import DuckDBPyConnection
 
-from nmaw.warehouse import database
-from nmaw.warehouse.columns import Columns
-from nmaw.warehouse.home import Home
-from nmaw.warehouse.ledger import Ledger, Recipe
-from nmaw.warehouse.relations import catalogue
+from nmaw.warehouse.catalog import database
+from nmaw.warehouse.catalog.columns import Columns
+from nmaw.warehouse.catalog.relations import catalogue
+from nmaw.warehouse.home.folder import Home
+from nmaw.warehouse.home.ledger import Ledger, Recipe
 
 
 class Workspace:

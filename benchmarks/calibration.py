@@ -15,12 +15,12 @@ from networks import in_workers, jobs_in
 from scipy import stats
 from scipy.special import expit, ndtr
 
-from nmaw.models.bayesian.densities import MODELS
-from nmaw.models.bayesian.posterior import Posterior
-from nmaw.models.bayesian.sampling import Sampler
-from nmaw.models.bayesian.whitening import Whitening
 from nmaw.models.jobs import FitJob
 from nmaw.models.priors import variance_bounds
+from nmaw.models.sampler.densities import MODELS
+from nmaw.models.sampler.posterior import Posterior
+from nmaw.models.sampler.sampling import Sampler
+from nmaw.models.sampler.whitening import Whitening
 
 EFFECT_SD, ESS, RANKED_DRAWS, BINS = 2.0, 400, 99, 10
 

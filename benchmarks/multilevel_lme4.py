@@ -13,7 +13,7 @@ from pathlib import Path
 
 import duckdb
 
-from nmaw.assets.report.multilevel import fit_multilevel
+from nmaw.warehouse.study.multilevel import fit_multilevel
 
 TOLERANCE = 1e-3
 COMPARISON = """

@@ -14,10 +14,10 @@ import pandas as pd
 import plain_pymc
 from networks import in_workers, jobs_in
 
-from nmaw.models.bayesian.densities import MODELS
-from nmaw.models.bayesian.diagnostics import bulk_ess_and_rhat
 from nmaw.models.fitting import prepare, run_fit
 from nmaw.models.jobs import FitJob
+from nmaw.models.sampler.densities import MODELS
+from nmaw.models.sampler.diagnostics import bulk_ess_and_rhat
 
 JAGS_WARM_UP, JAGS_ITERATIONS = 1000, 10_000
 

@@ -7,9 +7,9 @@ import nutpie
 import pymc as pm
 import pytensor.tensor as pt
 
-from nmaw.models.bayesian.posterior import Posterior
 from nmaw.models.jobs import FitJob
 from nmaw.models.priors import SIGMA_BOUNDS, TAU_BOUNDS, effect_sd, rho_bounds
+from nmaw.models.sampler.posterior import Posterior
 
 
 def build(job: FitJob) -> pm.Model:

@@ -12,8 +12,8 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from nmaw.warehouse import cleaning, loading
-from nmaw.warehouse.relations import catalogue
+from nmaw.warehouse.catalog.relations import catalogue
+from nmaw.warehouse.inputs import cleaning, loading
 
 
 def write_networks(folder: Path, count: int) -> None:

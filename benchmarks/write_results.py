@@ -9,7 +9,7 @@ from nmaw.assets.charts.datasets import Dataset
 from nmaw.assets.charts.saving import draft_notice, export_chart
 from nmaw.assets.report.rendering import templates
 from nmaw.assets.report.site import STUDY_VIEWS
-from nmaw.warehouse.output import Output
+from nmaw.warehouse.outputs.output import Output
 
 HERE = Path(__file__).parent
 DOCS = HERE.parent / "docs"

@@ -12,7 +12,7 @@ from nmaw.models.records import Record
 def prepare(method: str) -> None:
     """Compile a method's code, or load it from the disk cache."""
     if method != "csm3":
-        from nmaw.models.bayesian.fit import compile_model
+        from nmaw.models.sampler.fit import compile_model
 
         compile_model(method)
 
@@ -37,8 +37,8 @@ def _fit(job: FitJob) -> tuple[Record, Callable[[], Any]]:
     if job.method == "csm3":
         results, draws = fit_csm3(job.network, job.random_generator()), lambda: None
     else:
-        from nmaw.models.bayesian.fit import sample_posterior
-        from nmaw.models.bayesian.summary import inference_data, summarise
+        from nmaw.models.sampler.fit import sample_posterior
+        from nmaw.models.sampler.summary import inference_data, summarise
 
         posterior = sample_posterior(job)
         results, draws = summarise(posterior, job.settings.ess), lambda: inference_data(posterior)

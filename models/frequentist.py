@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from nmaw.models.contrasts import Studies, studies_by_size
 from nmaw.models.network import Floats, Network
+from nmaw.models.outcomes.binary import Studies, studies_by_size
 from nmaw.models.ranking import rank_probabilities
 from nmaw.models.records import Record, pair_rows, rows
 

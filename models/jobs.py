@@ -26,9 +26,9 @@ def model_version(method: str) -> str:
     """A hash of the code behind a method's numbers, so that no edit leaves an old fit in use."""
     package = files("nmaw.models")
     if method == "csm3":
-        own = [package / "contrasts.py", package / "frequentist.py"]
+        own = [package / "outcomes/binary.py", package / "frequentist.py"]
     else:
-        own = [package / "priors.py", *sorted((package / "bayesian").iterdir(), key=lambda file: file.name)]
+        own = [package / "priors.py", *sorted((package / "sampler").iterdir(), key=lambda file: file.name)]
     code = [*(package / name for name in SHARED_CODE), *own]
     return _hash(*(file.read_text(encoding="utf-8") for file in code if file.name.endswith(".py")))[:12]
 

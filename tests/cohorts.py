@@ -11,11 +11,13 @@ import numpy as np
 
 from nmaw.assets.charts.catalog import CHARTS
 from nmaw.assets.charts.saving import save_chart
-from nmaw.assets.report.multilevel import fit_multilevel
 from nmaw.assets.report.site import write_report
 from nmaw.models.fitting import run_fit
 from nmaw.models.methods import METHODS, Settings
-from nmaw.warehouse import analyses, database, loading
+from nmaw.warehouse.catalog import database
+from nmaw.warehouse.fits import planning
+from nmaw.warehouse.inputs import loading
+from nmaw.warehouse.study.multilevel import fit_multilevel
 
 INPUTS = Path(__file__).with_name("inputs")
 NO_NETWORKS = Path(__file__).with_name("no such folder")
@@ -68,17 +70,17 @@ def build_cohort(source, networks_dir=NO_NETWORKS, ess=4000, threshold=0.1, edit
         database.replace(db, name, table)
     if edit_raw:
         edit_raw(db)
-    database.build(db, [*analyses.FIT_READS, "fit_records"])
+    database.build(db, [*planning.FIT_READS, "fit_records"])
     db.execute("insert into run_settings values (?, ?, 1, ?, ?)", [str(source), ess, threshold, ess < 4000])
-    analyses.run_inconsistency_tests(db)
-    jobs = analyses.fit_jobs(db, METHODS, Settings(ess))
+    planning.run_inconsistency_tests(db)
+    jobs = planning.fit_jobs(db, METHODS, Settings(ess))
     csm3 = {network_id: run_fit(job) for (network_id, method), job in jobs.items() if method == "csm3"}
     records = {id_: csm3[id_[0]] if id_[1] == "csm3" else stand_in(job, csm3[id_[0]]) for id_, job in jobs.items()}
     # A real run would reuse its stored fits, with their times.
     records = {id_: record | {"fitted_at": "2020-01-01T00:00:00", "seconds": 1.0} for id_, record in records.items()}
     if edit:
         edit(records)
-    analyses.write_fits(db, METHODS, records)
+    planning.write_fits(db, METHODS, records)
     database.build(db)
     for name, table in fit_multilevel(db).items():
         database.replace(db, name, table)

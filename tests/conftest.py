@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import pytest
 from homes import DRAFT
 
-from nmaw.warehouse.cli import main
-from nmaw.warehouse.home import Home
+from nmaw.cli import main
+from nmaw.warehouse.home.folder import Home
 
 
 @pytest.fixture(scope="session")

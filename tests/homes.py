@@ -13,11 +13,11 @@ import psutil
 from nmaw.assets.launch import open_instance
 from nmaw.assets.pipeline import definitions_for
 from nmaw.warehouse.files import digest_files
-from nmaw.warehouse.freshness import files_under
-from nmaw.warehouse.reading import open_warehouse
+from nmaw.warehouse.home.freshness import files_under
+from nmaw.warehouse.home.reading import open_warehouse
 
 DRAFT = ("--ess", "200")
-NMAW = [sys.executable, "-c", "import sys; from nmaw.warehouse.cli import main; sys.exit(main())"]
+NMAW = [sys.executable, "-c", "import sys; from nmaw.cli import main; sys.exit(main())"]
 SMALL_NETWORK = """study,treatment,events,participants
 1,Placebo,12,100
 1,Aspirin,7,98

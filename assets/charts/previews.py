@@ -8,7 +8,7 @@ from typing import Any
 
 import vl_convert
 
-from nmaw.warehouse.workers import follow_parent
+from nmaw.warehouse.fits.workers import follow_parent
 
 Spec = dict[str, Any]
 

@@ -15,7 +15,7 @@ from nmaw.assets.charts.catalog import CHARTS
 from nmaw.assets.charts.datasets import Dataset, Filters
 from nmaw.assets.charts.style import CONFIG
 from nmaw.warehouse.errors import Refusal
-from nmaw.warehouse.output import CAREFUL, Output
+from nmaw.warehouse.outputs.output import CAREFUL, Output
 
 Spec = dict[str, Any]
 

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from nmaw.warehouse.api import Fit, connect, fit
+    from nmaw.api import Fit, connect, fit
     from nmaw.warehouse.errors import Refusal
 
 __all__ = ["Fit", "Refusal", "connect", "fit"]
@@ -13,5 +13,5 @@ __all__ = ["Fit", "Refusal", "connect", "fit"]
 def __getattr__(name: str) -> object:
     # Loaded on first use, because the command line imports this package too.
     if name in __all__:
-        return getattr(import_module("nmaw.warehouse.api"), name)
+        return getattr(import_module("nmaw.api"), name)
     raise AttributeError(f"module 'nmaw' has no attribute {name!r}")

@@ -2,8 +2,8 @@ import dagster as dg
 from homes import SMALL_NETWORK, materialize
 
 from nmaw.assets.automation import files_sensor, nightly_schedule
-from nmaw.warehouse import database
-from nmaw.warehouse.home import Home
+from nmaw.warehouse.catalog import database
+from nmaw.warehouse.home.folder import Home
 
 
 def ticker(home):

@@ -14,8 +14,9 @@ import pytest
 from homes import DRAFT, have_ended, materialize, published, query, started, stored_fits, wait_for, workers_of
 
 from nmaw.assets.launch import open_instance
-from nmaw.warehouse import database, history
+from nmaw.warehouse.catalog import database
 from nmaw.warehouse.errors import Refusal
+from nmaw.warehouse.home import history
 
 NEW_SEED = (*DRAFT, "--seed", "1", "--workers", "2")
 
@@ -123,8 +124,8 @@ def test_a_damaged_history_is_named_and_kept(home, content):
 
 PUBLISH = """
 import errno, os, shutil, signal, sys
-from nmaw.warehouse import publishing
-from nmaw.warehouse.home import Home
+from nmaw.warehouse.home import publishing
+from nmaw.warehouse.home.folder import Home
 
 home, place, fault = Home.find(sys.argv[1]), sys.argv[2], sys.argv[3]
 

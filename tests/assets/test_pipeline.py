@@ -13,11 +13,11 @@ from nmaw.assets.charts.previews import previews
 from nmaw.assets.launch import open_instance
 from nmaw.assets.pipeline import definitions_for
 from nmaw.models.methods import METHODS
-from nmaw.warehouse import checks, database
+from nmaw.warehouse.catalog import checks, database
+from nmaw.warehouse.catalog.relations import catalogue
+from nmaw.warehouse.catalog.user_views import UserViews
 from nmaw.warehouse.errors import Refusal
-from nmaw.warehouse.home import Home
-from nmaw.warehouse.relations import catalogue
-from nmaw.warehouse.user_views import UserViews
+from nmaw.warehouse.home.folder import Home
 
 
 def metadata(home, name):

@@ -6,8 +6,8 @@ import duckdb
 import pandas as pd
 import pytest
 
+from nmaw.cli import main
 from nmaw.models.methods import METHODS
-from nmaw.warehouse.cli import main
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,7 @@ import sys
 
 SYMBOL = """
 import numba
-import nmaw.models.bayesian.compilation
+import nmaw.models.sampler.compilation
 
 function = numba.njit("float64(float64)")(lambda x: x)
 print(function.overloads[function.signatures[0]].fndesc.llvm_func_name)

@@ -8,10 +8,10 @@ import pytest
 from scipy import stats
 from scipy.special import log_expit, log_ndtr
 
-from nmaw.models.bayesian.callbacks import callbacks
-from nmaw.models.bayesian.densities import MODELS, Data
-from nmaw.models.bayesian.whitening import Whitening
 from nmaw.models.priors import effect_sd, turner_prior
+from nmaw.models.sampler.callbacks import callbacks
+from nmaw.models.sampler.densities import MODELS, Data
+from nmaw.models.sampler.whitening import Whitening
 
 PRIOR = turner_prior("subjective", None)
 

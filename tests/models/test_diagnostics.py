@@ -3,7 +3,7 @@ import pytest
 from arviz_stats.base import array_stats as arviz
 from scipy.signal import lfilter
 
-from nmaw.models.bayesian import diagnostics
+from nmaw.models.sampler import diagnostics
 
 
 @pytest.fixture

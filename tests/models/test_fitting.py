@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from nmaw.models.bayesian import sampling
 from nmaw.models.fitting import fit_with_draws, run_fit
 from nmaw.models.jobs import FitJob
 from nmaw.models.methods import METHODS, Settings
 from nmaw.models.priors import turner_prior
+from nmaw.models.sampler import sampling
 
 QUICK = Settings(ess=400)
 COLUMNS = ["study", "treatment", "events", "participants"]

@@ -3,7 +3,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from nmaw.models.inconsistency import InconsistencyTest, design_by_treatment_test
+from nmaw.models.analysis.inconsistency import InconsistencyTest, design_by_treatment_test
 
 COLUMNS = ["study", "treatment", "events", "participants"]
 FORMATS = Path(__file__).parents[3] / "shared/formats"

@@ -5,8 +5,8 @@ import statsmodels.formula.api as smf
 from scipy import stats
 
 from nmaw.models.methods import METHODS
-from nmaw.models.multilevel import NotEstimable
-from nmaw.models.multilevel_terms import compare_methods, network_means
+from nmaw.models.study.multilevel import NotEstimable
+from nmaw.models.study.multilevel_terms import compare_methods, network_means
 
 
 def simulate(seed, n_networks=12, most_units=6, methods=tuple(METHODS), unit_sd=0.7):

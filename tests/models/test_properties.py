@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from nmaw.models.analysis.inconsistency import design_by_treatment_test
 from nmaw.models.fitting import run_fit
-from nmaw.models.inconsistency import design_by_treatment_test
 from nmaw.models.jobs import FitJob
 from nmaw.models.methods import METHODS, Settings
 

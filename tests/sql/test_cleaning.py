@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from nmaw.warehouse import cleaning, loading
+from nmaw.warehouse.inputs import cleaning, loading
 
 RULES = """1,A,1,10
 ,B,2,10

@@ -9,8 +9,8 @@ import duckdb
 import pytest
 from homes import query
 
-from nmaw.warehouse import dictionary
-from nmaw.warehouse.relations import catalogue
+from nmaw.warehouse.catalog import dictionary
+from nmaw.warehouse.catalog.relations import catalogue
 
 DOCS = Path(__file__).parents[2] / "docs"
 QUESTIONS = re.findall(

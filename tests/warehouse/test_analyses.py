@@ -5,16 +5,18 @@ import pytest
 
 from nmaw.models.jobs import failed_record
 from nmaw.models.methods import METHODS
-from nmaw.warehouse import analyses, cleaning, database, loading
+from nmaw.warehouse.catalog import database
 from nmaw.warehouse.errors import Refusal
-from nmaw.warehouse.fit_store import FitStore
-from nmaw.warehouse.settings import RunSettings
+from nmaw.warehouse.fits import planning
+from nmaw.warehouse.fits.store import FitStore
+from nmaw.warehouse.home.settings import RunSettings
+from nmaw.warehouse.inputs import cleaning, loading
 
 
 @pytest.fixture
 def db(tmp_path, monkeypatch):
     monkeypatch.setattr(
-        analyses, "fit_locally", lambda jobs, _: ((job, job.record({"status": "converged"})) for job in jobs)
+        planning, "fit_locally", lambda jobs, _: ((job, job.record({"status": "converged"})) for job in jobs)
     )
     with cleaning.cleaned(loading.read_collection("examples", tmp_path / "none", tmp_path)) as db:
         yield db
@@ -24,7 +26,7 @@ def db(tmp_path, monkeypatch):
 def update(db, tmp_path):
     def run(networks=(), **settings):
         database.replace(db, "run_settings", pa.Table.from_pylist([RunSettings(**settings).row("examples")]))
-        return analyses.update_fits(db, FitStore(tmp_path), METHODS, analyses.Execution(networks))
+        return planning.update_fits(db, FitStore(tmp_path), METHODS, planning.Execution(networks))
 
     return run
 
@@ -42,7 +44,7 @@ def test_a_new_label_redoes_only_the_fits_that_use_it(db, update, field, value, 
     db.execute(
         "insert into labels values (9999, 'dong2013', ?, null, ?, null, 'user', 'labels.csv', 2)", [field, value]
     )
-    database.build(db, analyses.FIT_READS)
+    database.build(db, planning.FIT_READS)
     assert db.execute(f"select {field} from networks where network_id = 'dong2013'").fetchall() == [(value,)]
     assert update() == redone
 
@@ -65,7 +67,7 @@ def test_a_misspelt_subset_is_refused(update):
 def test_failed_fits_are_recorded_and_tried_again(db, update, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(
-            analyses, "fit_locally", lambda jobs, _: ((job, failed_record(job, "No memory.")) for job in jobs)
+            planning, "fit_locally", lambda jobs, _: ((job, failed_record(job, "No memory.")) for job in jobs)
         )
         update()
     assert db.execute("select status, count(*) from fit_records group by all").fetchall() == [("failed", 40)]

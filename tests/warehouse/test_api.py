@@ -11,7 +11,7 @@ import pytest
 from homes import SMALL_NETWORK, query
 
 import nmaw
-from nmaw.warehouse.sources.folders import EXAMPLES
+from nmaw.warehouse.inputs.sources.folders import EXAMPLES
 
 
 def small():

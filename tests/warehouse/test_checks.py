@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from nmaw.warehouse import checks, database
+from nmaw.warehouse.catalog import checks, database
 
 ONE_FIT = "where network_id = 'dong2013' and method = 'csm1'"
 

@@ -10,10 +10,10 @@ import pyarrow.parquet as pq
 import pytest
 from homes import DRAFT, NMAW, SMALL_NETWORK, started
 
-from nmaw.warehouse.cli import main
+from nmaw.cli import main
 from nmaw.warehouse.files import digest_files
-from nmaw.warehouse.freshness import files_under
-from nmaw.warehouse.home import Home
+from nmaw.warehouse.home.folder import Home
+from nmaw.warehouse.home.freshness import files_under
 
 ODD = """select -1.5e-7 as x, 'a,"b"' || chr(10) || 'ü' as text, '=1+1' as formula,
     null::integer as nothing, true as flag"""

@@ -3,9 +3,9 @@ import os
 import pytest
 from homes import DRAFT, published
 
-from nmaw.warehouse import freshness
-from nmaw.warehouse.home import FORMAT, Home
-from nmaw.warehouse.settings import RunSettings
+from nmaw.warehouse.home import freshness
+from nmaw.warehouse.home.folder import FORMAT, Home
+from nmaw.warehouse.home.settings import RunSettings
 
 
 def test_the_home_is_the_option_then_the_variable_then_the_default(tmp_path, monkeypatch):

@@ -4,10 +4,10 @@ import duckdb
 import pyarrow as pa
 import pytest
 
-from nmaw.warehouse import database
-from nmaw.warehouse.columns import Columns
+from nmaw.warehouse.catalog import database
+from nmaw.warehouse.catalog.columns import Columns
+from nmaw.warehouse.catalog.relations import Relation, in_build_order
 from nmaw.warehouse.errors import Refusal
-from nmaw.warehouse.relations import Relation, in_build_order
 
 FILES = {
     "counts": """-- One row per élan.\n-- internal

@@ -2,10 +2,10 @@ import shutil
 
 import pytest
 
-from nmaw.warehouse import database
-from nmaw.warehouse.columns import Columns
-from nmaw.warehouse.relations import catalogue
-from nmaw.warehouse.user_views import UserViews
+from nmaw.warehouse.catalog import database
+from nmaw.warehouse.catalog.columns import Columns
+from nmaw.warehouse.catalog.relations import catalogue
+from nmaw.warehouse.catalog.user_views import UserViews
 
 
 @pytest.fixture

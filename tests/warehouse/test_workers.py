@@ -8,10 +8,10 @@ from homes import have_ended, workers_of
 
 from nmaw.models.jobs import FitJob
 from nmaw.models.methods import Settings
-from nmaw.warehouse import analyses, cluster, progress
 from nmaw.warehouse.errors import Refusal
-from nmaw.warehouse.fit_store import FitStore
-from nmaw.warehouse.workers import fit_locally
+from nmaw.warehouse.fits import cluster, planning, progress
+from nmaw.warehouse.fits.store import FitStore
+from nmaw.warehouse.fits.workers import fit_locally
 
 
 class Lethal(FitJob):
@@ -22,7 +22,7 @@ class Lethal(FitJob):
 
 
 def jobs_of(*methods):
-    return list(analyses.fit_jobs(cohorts.examples(), methods, Settings(ess=200)).values())
+    return list(planning.fit_jobs(cohorts.examples(), methods, Settings(ess=200)).values())
 
 
 def assert_same_as_stored(results, jobs, home):

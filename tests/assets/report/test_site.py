@@ -3,7 +3,7 @@ from cohorts import build_cohort, build_report, examples, prose, write_csv, writ
 
 from nmaw.assets.report.rendering import percent, ratio
 from nmaw.assets.report.site import write_report
-from nmaw.warehouse import database
+from nmaw.warehouse.catalog import database
 
 
 def test_the_findings_quote_the_warehouse(tmp_path):

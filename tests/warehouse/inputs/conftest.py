@@ -2,12 +2,12 @@ from pathlib import Path
 
 import pytest
 
-from nmaw.warehouse import cleaning, loading
-from nmaw.warehouse.home import Home
-from nmaw.warehouse.readers.arms import by_study
-from nmaw.warehouse.readers.formats import open_sheets
-from nmaw.warehouse.readers.network import read_network
-from nmaw.warehouse.readers.options import Options
+from nmaw.warehouse.home.folder import Home
+from nmaw.warehouse.inputs import cleaning, loading
+from nmaw.warehouse.inputs.readers.arms import by_study
+from nmaw.warehouse.inputs.readers.formats import open_sheets
+from nmaw.warehouse.inputs.readers.network import read_network
+from nmaw.warehouse.inputs.readers.options import Options
 
 
 @pytest.fixture

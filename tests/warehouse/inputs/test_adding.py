@@ -2,9 +2,9 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from nmaw.warehouse import adding, cleaning
 from nmaw.warehouse.errors import Refusal
-from nmaw.warehouse.sources.folders import EXAMPLES
+from nmaw.warehouse.inputs import adding, cleaning
+from nmaw.warehouse.inputs.sources.folders import EXAMPLES
 
 NETWORK = "study,t,dead,n\n1,A,1.5,20\n1,B,2,20\n2,b,3,30\n2,C,4,30\n"
 

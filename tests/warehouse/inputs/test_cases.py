@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from nmaw.warehouse.cli import main
+from nmaw.cli import main
 
 INPUTS = Path(__file__).parents[2] / "inputs"
 CASES = list(csv.DictReader((INPUTS / "cases.tsv").read_text().splitlines(), delimiter="\t"))

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from nmaw.warehouse.errors import Refusal
-from nmaw.warehouse.sources import nmadb
+from nmaw.warehouse.inputs.sources import nmadb
 
 NETWORK = b"id,t,r,n\n1,1,1,9\n1,2,2,9\n"
 

@@ -4,8 +4,9 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from nmaw.warehouse import cleaning, export
 from nmaw.warehouse.errors import Refusal
+from nmaw.warehouse.inputs import cleaning
+from nmaw.warehouse.outputs import export
 from nmaw.warehouse.spreadsheets import escape, unescape
 
 NAMES = ["'; drop table arms", "<script>", "=1+1", "{=1+1}", "安慰剂"]

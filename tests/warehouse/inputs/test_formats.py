@@ -8,7 +8,7 @@ import rdata
 from openpyxl import load_workbook
 
 from nmaw.warehouse.errors import Refusal
-from nmaw.warehouse.readers import sheets
+from nmaw.warehouse.inputs.readers import sheets
 
 ARMS = [("Ash", "Aspirin", 1, 10), ("Ash", "Placebo", 2, 20), ("Elm", "Aspirin", 3, 30), ("Elm", "Placebo", 4, 40)]
 HEADER = ["study", "treatment", "events", "n"]

@@ -1,7 +1,7 @@
 import pytest
 
 from nmaw.warehouse.errors import Refusal
-from nmaw.warehouse.listing import input_files
+from nmaw.warehouse.inputs.listing import input_files
 
 LABELS = "network_id,field,value,evidence\n"
 CATALOGUE = [

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from nmaw.warehouse.errors import Refusal
-from nmaw.warehouse.readers import limits
+from nmaw.warehouse.inputs.readers import limits
 
 ARMS = [
     ("1", "Aspirin, low dose", 1472, 20173),

@@ -9,10 +9,10 @@ import pytest
 import rdata
 import reviews
 
-from nmaw.warehouse.readers.arms import by_study
-from nmaw.warehouse.readers.formats import open_sheets
-from nmaw.warehouse.readers.network import read_network
-from nmaw.warehouse.readers.options import Options, Unclear, amended
+from nmaw.warehouse.inputs.readers.arms import by_study
+from nmaw.warehouse.inputs.readers.formats import open_sheets
+from nmaw.warehouse.inputs.readers.network import read_network
+from nmaw.warehouse.inputs.readers.options import Options, Unclear, amended
 
 N_REVIEWS = int(os.environ.get("NMAW_TEST_REVIEWS", "25"))
 

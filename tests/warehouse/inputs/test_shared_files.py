@@ -2,7 +2,7 @@
 
 import pytest
 
-from nmaw.warehouse import adding
+from nmaw.warehouse.inputs import adding
 
 SHEET = "study,t,death,stroke,n\nAsh,A,1,5,10\nAsh,B,2,6,20\n"
 EVENTS = "select network_id, sum(events) from networks left join arms using (network_id) group by all order by all"

@@ -1,0 +1,102 @@
+"""The design-by-treatment test, as Stata's `network meta inconsistency` computes it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+from scipy.special import chdtrc
+
+from nmaw.models.network import Floats, Network
+from nmaw.models.outcomes.binary import Studies, studies_by_size
+
+TAU_GRID = np.append(0, np.geomspace(0.02, 50, 16))  # The restricted likelihood can have two peaks.
+TAU_STEP = 1e-3  # For derivatives in τ.
+
+
+@dataclass(frozen=True)
+class InconsistencyTest:
+    """With no degrees of freedom there is nothing to test."""
+
+    df: int
+    chi2: float | None
+    p_value: float | None
+
+
+class Pooled(NamedTuple):
+    effects: Floats
+    precision: Floats
+    negative_log_likelihood: float  # Restricted.
+
+
+class Designs:
+    """Studies of one size, pooled within each set of treatments."""
+
+    def __init__(self, studies: Studies) -> None:
+        self.studies = studies
+        self.treatments, self.design = np.unique(studies.treatment, axis=0, return_inverse=True)
+
+    def pool(self, tau: float) -> Pooled:
+        weights, log_or = self.studies.weights(tau**2)[:, 1:, 1:], self.studies.log_or[:, 1:, None]
+        precision = self._sum(weights)
+        effects = np.linalg.solve(precision, self._sum(weights @ log_or))
+        residual = log_or - effects[self.design]
+        deviance = (
+            (residual * (weights @ residual)).sum()
+            + np.linalg.slogdet(precision)[1].sum()
+            - np.linalg.slogdet(weights)[1].sum()
+        )
+        return Pooled(effects, precision, deviance / 2)
+
+    def consistent_effects(self, n_treatments: int) -> Floats:
+        """How each design's effects follow from the basic ones."""
+        arms = np.eye(n_treatments)[self.treatments]
+        return (arms[:, 1:] - arms[:, :1])[..., 1:]
+
+    def _sum(self, by_study: Floats) -> Floats:
+        total = np.zeros((len(self.treatments), *by_study.shape[1:]))
+        np.add.at(total, self.design, by_study)
+        return total
+
+
+def design_by_treatment_test(network: Network) -> InconsistencyTest:
+    groups = [Designs(studies) for studies in studies_by_size(network)]
+    n_effects = sum(group.treatments[:, 1:].size for group in groups)
+    df = n_effects - (network.n_treatments - 1)
+    if df == 0:
+        return InconsistencyTest(0, None, None)
+    has_residual_df = n_effects < network.n_arms - len(network.study_sizes)
+    chi2 = _wald_statistic(groups, _reml_tau(groups) if has_residual_df else 0.0, network.n_treatments)
+    return InconsistencyTest(df, chi2, float(chdtrc(df, chi2)))
+
+
+def _negative_log_likelihood(tau: float, groups: list[Designs]) -> float:
+    return sum(group.pool(tau).negative_log_likelihood for group in groups)
+
+
+def _reml_tau(groups: list[Designs]) -> float:
+    best = int(np.argmin([_negative_log_likelihood(tau, groups) for tau in TAU_GRID]))
+    around = TAU_GRID[max(best - 1, 0) : best + 2]
+    search = minimize_scalar(
+        _negative_log_likelihood, bounds=(around[0], around[-1]), args=(groups,), options={"xatol": 1e-7}
+    )
+    return float(search.x)
+
+
+def _wald_statistic(groups: list[Designs], tau: float, n_treatments: int) -> float:
+    """The weighted distance from the designs' effects to the nearest consistent ones.
+
+    Adding gg′/h to their covariance equals regressing on g too, with the penalty h on its coefficient.
+    """
+    blocks, curvature = [], 0.0
+    for group in groups:
+        below, at, above = (group.pool(tau + step) for step in (-TAU_STEP, 0, TAU_STEP))
+        slope = (above.effects - below.effects) / (2 * TAU_STEP)
+        curvature += np.diff([pooled.negative_log_likelihood for pooled in (below, at, above)], 2)[0] / TAU_STEP**2
+        columns = np.concatenate([at.effects, slope, group.consistent_effects(n_treatments)], axis=-1)
+        blocks.append((np.linalg.cholesky(at.precision).mT @ columns).reshape(-1, n_treatments + 1))
+    penalty = np.zeros((1, n_treatments + 1))
+    penalty[0, 1] = np.sqrt(curvature) if curvature > 0 else 1.0  # Flat only at τ = 0, where g is 0 too.
+    rows = np.concatenate([*blocks, penalty])
+    effects, regressors = rows[:, 0], rows[:, 1:]
+    return float(((effects - regressors @ np.linalg.lstsq(regressors, effects)[0]) ** 2).sum())

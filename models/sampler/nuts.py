@@ -1,0 +1,51 @@
+"""Run one chain of nutpie's NUTS on a compiled target."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from nutpie import _lib as nutpie
+
+from nmaw.models.network import Floats
+from nmaw.models.sampler.callbacks import Target, callbacks
+
+
+class Chain(NamedTuple):
+    draws: Floats  # A row per draw.
+    divergences: int
+    steps: int  # Gradient evaluations, warm-up included.
+
+
+def run_chain(
+    target: Target, rng: np.random.Generator, *, warm_up: int, draws: int, n_kept: int, target_accept: float
+) -> Chain:
+    """Start from a point more dispersed than the whitened posterior, and keep the first `n_kept` values of a draw."""
+    settings = nutpie.PyNutsSettings.Diag(int(rng.integers(2**63)))
+    settings.num_chains, settings.num_tune, settings.num_draws = 1, warm_up, draws
+    settings.target_accept = target_accept
+    size, address = len(target.work.parameters), target.header.ctypes.data
+    log_density, keep = callbacks()
+    sizes: dict[str, int] = {}
+    model = nutpie.PyMcModel(
+        nutpie.LogpFunc(log_density.address, address, target),
+        nutpie.ExpandFunc(size, n_kept, keep.address, address, target),
+        nutpie.PyVariable.new_variables(["kept"], ["float64"], [(n_kept,)], sizes, {}),
+        size,
+        sizes,
+        {},
+        lambda seed: np.random.default_rng(seed).uniform(-2, 2, size),
+        None,
+    )
+    sampler = nutpie.PySampler.from_pymc(settings, 1, model, nutpie.ProgressType.none(), nutpie.PyStorage.arrow())
+    try:
+        sampler.wait(None)
+    except KeyboardInterrupt:
+        sampler.abort()
+        raise
+    (kept,), (statistics,) = sampler.take_results().get_arrow_trace()
+    kept, statistics = pa.record_batch(kept), pa.record_batch(statistics)
+    return Chain(
+        kept["kept"].flatten().to_numpy().reshape(-1, n_kept)[warm_up:],
+        statistics["diverging"][warm_up:].true_count,
+        int(statistics["n_steps"].to_numpy().sum()),
+    )

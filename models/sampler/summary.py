@@ -1,0 +1,134 @@
+"""Turn a posterior into the results that are stored, or into draws that ArviZ plots."""
+
+from math import ceil
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+
+from nmaw.models.network import Floats
+from nmaw.models.ranking import rank_draws, rank_probabilities
+from nmaw.models.records import Record, pair_rows, rows
+from nmaw.models.sampler.diagnostics import brooks_gelman_rubin, mean_mcse, median_mcse
+from nmaw.models.sampler.posterior import Posterior
+from nmaw.models.sampler.precision import verdict
+
+HISTORY_QUANTITIES = 3  # Of the log odds ratios, and again of the variance parameters.
+HISTORY_LENGTH = 100
+
+
+def summarise(posterior: Posterior, ess: int) -> Record:
+    status, message = verdict(posterior, ess)
+    median, low, high, mean, mcse, psrf = posterior.for_each_pair(
+        lambda draws: (
+            *_median_and_interval(draws),
+            draws.mean(axis=(1, 2)),
+            median_mcse(draws),
+            brooks_gelman_rubin(draws),
+        )
+    )
+    (se, se_mcse), (pair_ess, rhat) = posterior.pair_spread, posterior.pair_mixing
+    variances = _variance_parameters(posterior)
+    shared = {row["parameter"]: row["median"] for row in variances if row["treatment_id"] is None}
+    return {
+        "status": status,
+        "message": message,
+        "tau2": shared["tau"] ** 2 if posterior.is_contrast else None,
+        "sigma": shared.get("sigma"),
+        "rho": shared.get("rho"),
+        "max_rhat": posterior.max_rhat,
+        "max_psrf": float(max(psrf.max(), brooks_gelman_rubin(posterior.variances).max())),
+        "min_ess": posterior.min_ess,
+        "divergences": posterior.divergences,
+        "chains": posterior.effects.shape[1],
+        "draws": posterior.n_draws,
+        "estimates": pair_rows(
+            posterior.network,
+            log_or=median,
+            log_or_mean=mean,
+            se=se,
+            ci_low=low,
+            ci_high=high,
+            log_or_mcse=mcse,
+            se_mcse=se_mcse,
+            ess=pair_ess,
+            rhat=rhat,
+        ),
+        "treatments": _treatments(posterior),
+        "variance_parameters": variances,
+        "history": _history(posterior),
+    }
+
+
+def inference_data(posterior: Posterior) -> Any:
+    import arviz
+
+    ids = posterior.network.treatment_ids
+    comparisons = [
+        f"{ids[treatment]} vs {ids[baseline]}" for baseline, treatment in np.transpose(posterior.network.pairs)
+    ]
+    variables, dims = {"log_or": posterior.log_or(slice(None))}, {"log_or": ["comparison"]}
+    if posterior.is_contrast:
+        variables["tau"] = posterior.variances[0]
+    else:
+        variables |= {"risk": expit(posterior.log_odds), "mu": posterior.effects, "rho": posterior.variances[-1]}
+        variables["sigma"] = posterior.variances[:-1] if posterior.method == "asm2" else posterior.variances[0]
+        dims |= {name: ["treatment"] for name in ("risk", "mu", "sigma") if variables[name].ndim == 3}
+    return arviz.from_dict(
+        {name: np.moveaxis(draws, (-2, -1), (0, 1)) for name, draws in variables.items()},
+        coords={"comparison": comparisons, "treatment": list(ids)},
+        dims=dims,
+    )
+
+
+def _median_and_interval(draws: Floats) -> Floats:
+    return np.quantile(draws, [0.5, 0.025, 0.975], axis=(1, 2))
+
+
+def _treatments(posterior: Posterior) -> list[Record]:
+    network = posterior.network
+    scores = 1 - rank_draws(posterior.log_odds) / (network.n_treatments - 1)
+    columns: dict[str, Any] = {
+        "treatment_id": network.treatment_ids,
+        "sucra_if_beneficial": scores.mean(axis=(1, 2)),
+        "sucra_mcse": mean_mcse(scores),
+        "rank_probabilities": rank_probabilities(posterior.log_odds),
+    }
+    if not posterior.is_contrast:
+        columns["risk"], columns["risk_low"], columns["risk_high"] = expit(_median_and_interval(posterior.log_odds))
+        columns["sigma"] = np.broadcast_to(np.median(posterior.variances[:-1], axis=(1, 2)), network.n_treatments)
+        columns["is_single_arm"] = np.bincount(network.treatment) == 1
+    return rows(**columns)
+
+
+def _variance_parameters(posterior: Posterior) -> list[Record]:
+    names, owners = zip(*posterior.variance_labels, strict=True)
+    (median, low, high), (ess, rhat) = _median_and_interval(posterior.variances), posterior.variance_mixing
+    return rows(
+        parameter=names,
+        treatment_id=owners,
+        median=median,
+        ci_low=low,
+        ci_high=high,
+        ess=ess,
+        rhat=rhat,
+        mcse=median_mcse(posterior.variances),
+    )
+
+
+def _history(posterior: Posterior) -> list[Record]:
+    """Thinned chains of the quantities with the smallest ESS."""
+    pairs = pair_rows(posterior.network)
+    quantities = [
+        ({"parameter": "log_or", **pairs[i]}, posterior.log_or(i))
+        for i in posterior.pair_mixing[0].argsort()[:HISTORY_QUANTITIES]
+    ] + [
+        (dict(zip(("parameter", "treatment_id"), posterior.variance_labels[i], strict=True)), posterior.variances[i])
+        for i in posterior.variance_mixing[0].argsort()[:HISTORY_QUANTITIES]
+    ]
+    thinning = ceil(posterior.length / HISTORY_LENGTH)
+    return [
+        {**label, "chain": number, "thinning": thinning, "draws": chain[::thinning].round(5).tolist()}
+        for label, chains in quantities
+        for number, chain in enumerate(chains, start=1)
+    ]

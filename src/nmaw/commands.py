@@ -1,0 +1,159 @@
+"""What each `nmaw` command does. Each imports only what it needs."""
+
+import gc
+import os
+import re
+import shlex
+import sys
+from argparse import Namespace
+from contextlib import nullcontext
+from pathlib import Path
+
+import duckdb
+
+from nmaw.warehouse.errors import Refusal
+from nmaw.warehouse.fits.workers import ONE_THREAD, head_start
+from nmaw.warehouse.home.folder import Home
+from nmaw.warehouse.home.reading import DRAFT, is_draft, open_warehouse
+from nmaw.warehouse.home.settings import RunSettings
+from nmaw.warehouse.inputs.readers import options
+from nmaw.warehouse.outputs.output import Output
+from nmaw.warehouse.outputs.query_guard import restrict
+from nmaw.warehouse.outputs.querying import prompt, run_query, shown_as
+from nmaw.warehouse.outputs.status import status_lines
+
+NEXT_STEP = "`nmaw run` now updates the study; under `nmaw ui` it updates by itself."
+
+
+def run(home: Home, arguments: Namespace) -> None:
+    os.environ.update(ONE_THREAD)
+    from nmaw.warehouse.home.freshness import is_current
+
+    settings = RunSettings(arguments.ess, arguments.seed, arguments.inconsistency_threshold)
+    with home.lock():
+        if arguments.source:
+            _change_source(home, arguments.source)
+        if not arguments.networks and is_current(home, settings):
+            print("Nothing has changed since the last run.")
+        else:
+            with nullcontext() if arguments.scheduler or arguments.workers == 1 else head_start():
+                from nmaw.assets.launch import run_study
+                from nmaw.warehouse.fits.planning import Execution
+
+                run_study(home, settings, Execution(arguments.networks, arguments.workers, arguments.scheduler))
+        status(home, arguments)
+
+
+def _change_source(home: Home, given: str) -> None:
+    from nmaw.warehouse.inputs.loading import read_collection
+
+    source = given if given in ("examples", "nmadb") else str(Path(given).expanduser().resolve())
+    if source != home.source:
+        # A source that is refused is not remembered.
+        read_collection(source, home.networks, home.downloads)
+        home.remember(source=source)
+
+
+def status(home: Home, _: Namespace) -> None:
+    print(*status_lines(home), sep="\n")
+
+
+def sql(home: Home, arguments: Namespace) -> None:
+    form = arguments.parquet or arguments.output
+    show = shown_as(form, Output(home, arguments.replace))
+    with open_warehouse(home) as db:
+        restrict(db)
+        if is_draft(db):
+            print(DRAFT, file=sys.stdout if form == "table" else sys.stderr)
+        if arguments.query is None:
+            prompt(db, home, show)
+        else:
+            run_query(db, home, arguments.query, show)
+
+
+def add(home: Home, arguments: Namespace) -> None:
+    gc.set_threshold(1_000_000)  # A large sheet's cells all stay in use, so looking for garbage among them is waste.
+    from nmaw.warehouse.inputs.adding import add_network
+    from nmaw.warehouse.inputs.cleaning import standard_settings
+
+    given = vars(arguments)
+    settings = standard_settings(
+        [
+            *((name, given[name]) for name in (*arguments.label_names, "sheet", *options.SWITCHES)),
+            *((name, ",".join(given[name] or [])) for name in options.COLUMN_FIELDS.values()),
+            *(("where", condition) for condition in arguments.where),
+        ]
+    )
+    home.create()
+    network_id = arguments.file.stem if arguments.id is None else arguments.id
+    try:
+        lines = add_network(home, arguments.file, network_id, settings, arguments.replace)
+    except options.Unclear as question:
+        commands = question.worded(lambda choice: _add_command(arguments, settings, choice))
+        has_outcomes = sum(bool(choice.outcome) for choice in question.choices) > 1
+        caution = "\nCheck that --direction suits the outcome that you choose."
+        raise Refusal(commands + (caution if has_outcomes and arguments.direction else "")) from None
+    print(*lines, NEXT_STEP, sep="\n")
+
+
+def _add_command(arguments: Namespace, settings: list[options.Setting], choice: options.Choice) -> str:
+    """The user's command again, with the choice made. Unless they gave an id, each outcome gets its own."""
+    outcome = "-".join(re.findall(r"\w+", choice.outcome.lower()))[:40]
+    network_id = arguments.id or (outcome and f"{arguments.file.stem}-{outcome}")
+    given = [("id", network_id), ("home", arguments.home), ("replace", arguments.replace)]
+    flags = options.as_flags([*(each for each in given if each[1]), *options.amended(settings, choice.settings)])
+    file = str(arguments.file)
+    return f"nmaw add {shlex.quote(f'./{file}' if file.startswith('-') else file)} {flags}"
+
+
+def remove(home: Home, arguments: Namespace) -> None:
+    from nmaw.warehouse.inputs.adding import remove_network
+
+    if not home.marker.exists():
+        raise Refusal(f"{home.path} is not a home. Give another --home.")
+    home.create()
+    print(*remove_network(home, arguments.id), NEXT_STEP, sep="\n")
+
+
+def export(home: Home, arguments: Namespace) -> None:
+    from nmaw.warehouse.outputs.export import export_network, export_results
+
+    output = Output(home, arguments.replace)
+    with open_warehouse(home) as db:
+        if arguments.network is not None:
+            written = [export_network(db, arguments.network, arguments.layout, arguments.out, output)]
+        else:
+            written = export_results(db, arguments.out, arguments.format or "csv", output)
+            if is_draft(db):
+                print(DRAFT)
+    print(f"Wrote {len(written)} files in {arguments.out}." if written[1:] else f"Wrote {written[0]}.")
+
+
+def figure(home: Home, arguments: Namespace) -> None:
+    from nmaw.assets.charts.saving import export_chart
+
+    with open_warehouse(home) as db:
+        db.execute("set search_path = 'main,internal'")
+        choices = arguments.network, arguments.shade, arguments.against
+        export_chart(db, arguments.name, arguments.file, *choices, Output(home, arguments.replace))
+    print(f"Wrote {arguments.file}.")
+
+
+def ui(home: Home, arguments: Namespace) -> None:
+    from nmaw.assets.ui import serve
+
+    serve(home, arguments.port)
+
+
+def dispatch(arguments: Namespace) -> None:
+    commands = {command.__name__: command for command in (run, status, sql, add, remove, export, figure, ui)}
+    try:
+        commands[arguments.command](Home.find(arguments.home), arguments)
+    except BrokenPipeError:
+        raise
+    # DuckDB reports a failed write as any of these, by where it happens.
+    except (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+        raise Refusal(
+            f"A file could not be read or written: {error}\nCheck the path, its permissions and the free disk space, "
+            "then try again. The published warehouse and report are whole, and finished fits are kept."
+        ) from error

@@ -1,0 +1,1 @@
+"""The relations of sql/, and the user's own."""

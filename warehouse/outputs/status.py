@@ -1,0 +1,81 @@
+"""What the published warehouse holds, what changed in its last run, and what needs the user's attention."""
+
+from collections.abc import Iterator
+
+from duckdb import DuckDBPyConnection
+
+from nmaw.warehouse.home.folder import Home
+from nmaw.warehouse.home.reading import DRAFT, is_draft, open_warehouse
+from nmaw.warehouse.inputs.accounts import accounts
+
+LISTED = 10
+
+
+def status_lines(home: Home) -> list[str]:
+    with open_warehouse(home) as db:
+        lines = [*_contents(db), *_changes(db), *_files(db), *_warnings(db), *([DRAFT] if is_draft(db) else [])]
+    return [*lines, f"Warehouse  {home.warehouse}", f"Report     {home.report / 'index.html'}"]
+
+
+def _contents(db: DuckDBPyConnection) -> Iterator[str]:
+    def counts(column: str, relation: str) -> str:
+        rows = db.execute(
+            f"select {column}, count(*) as n from {relation} group by all order by n desc, {column}"
+        ).fetchall()
+        parts = ", ".join(f"{n} {label.replace('_', ' ')}" for label, n in rows)
+        return f"{sum(n for _, n in rows)}: {parts}" if rows else "none"
+
+    source, ess, seed, threshold, _ = db.execute("from run_settings").fetchall()[0]
+    run, finished_at = db.execute("select max(run_number), max(finished_at) from run_history").fetchall()[0]
+    yield f"Run        {run}, finished {finished_at} UTC"
+    yield f"Source     {source}"
+    yield f"Settings   ESS {ess}, seed {seed}, inconsistency threshold {threshold:g}"
+    yield f"Networks   {counts('reason', 'eligibility')}"
+    yield f"Fits       {counts('status', 'fits')}"
+
+
+def _changes(db: DuckDBPyConnection) -> Iterator[str]:
+    def shown(value: float | None) -> str:
+        return "none" if value is None else f"{value:.0f}" if value.is_integer() else f"{value:.4g}"
+
+    changes = db.execute("select description, previous, current from changes_since_last_run").fetchall()
+    if changes:
+        yield "Changed since the run before:"
+        yield from (
+            f"  {description}: {shown(previous)} → {shown(current)}" for description, previous, current in changes
+        )
+    elif db.execute("from run_history where run_number > 1").fetchall():
+        yield "No headline result has changed since the run before."
+
+
+def _files(db: DuckDBPyConnection) -> Iterator[str]:
+    """What `add` says of a file, for each of the user's own. Only those that needed no remark are ever left out."""
+    query = "select network_id from networks, run_settings where origin = 'source' and source = 'examples'"
+    bundled = {network_id for (network_id,) in db.execute(query).fetchall()}
+    found = {network_id: account for network_id, account in accounts(db).items() if network_id not in bundled}
+    unlisted = set([network_id for network_id, account in found.items() if not account.remarks][:-LISTED])
+    for network_id, account in found.items():
+        if network_id not in unlisted:
+            yield from (f"Network {network_id}:", *(f"  {line}" for line in account.lines))
+    if unlisted:
+        yield f"{len(unlisted):,} more of your networks were read with no repairs."
+
+
+def _warnings(db: DuckDBPyConnection) -> Iterator[str]:
+    yield from (f"Warning: {message}" for _, message in db.execute("from input_warnings order by message").fetchall())
+    queries = {
+        "sql_warnings": "select message from sql_warnings order by all",
+        "fits": """
+            select concat(method, ' on ', network_id, ': ', replace(status, '_', ' '), '. ', message)
+            from fits where status <> 'converged' order by network_id, method""",
+        "connected_networks": """
+            select concat(count(*), ' connected networks lack fits, as the run was on a subset.')
+            from connected_networks
+            where network_id not in (select network_id from fits group by network_id having count(*) = 5)
+            having count(*) > 0""",
+    }
+    for relation, query in queries.items():
+        messages = db.execute(query).fetchall()
+        yield from (f"Warning: {message}" for (message,) in messages[:LISTED])
+        if messages[LISTED:]:
+            yield f"Warning: {len(messages) - LISTED} more like these are in {relation}."

@@ -1,0 +1,1 @@
+"""The tables that Python computes from the warehouse, fits apart."""
