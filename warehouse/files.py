@@ -6,9 +6,11 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+PACKAGE_DIR = Path(__file__).parents[1]
 _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
 _CHECKSUM = "<checksum>"  # No asset, network or field can have this name.
 
@@ -22,6 +24,12 @@ def staged(path: Path) -> Iterator[Path]:
         replace_file(new, path)
     finally:
         new.unlink(missing_ok=True)
+
+
+def write_anew(path: Path, content: bytes) -> None:
+    """As a new file, since the old one may be a hard link to a published file."""
+    path.unlink(missing_ok=True)
+    path.write_bytes(content)
 
 
 def write_json(path: Path, content: object) -> None:
@@ -67,6 +75,12 @@ def digest(*parts: object) -> str:
 def digest_files(paths: Iterable[Path]) -> str:
     """Of names and contents, so that neither a kept timestamp nor a copied home misleads it."""
     return digest(*((path.parent.name, path.name, content_hash(path)) for path in sorted(paths)))
+
+
+@cache
+def code_digest(*patterns: str) -> str:
+    """Of the product's own files that match, such as "assets/charts/*.py"."""
+    return digest_files(path for pattern in patterns for path in PACKAGE_DIR.glob(pattern) if path.is_file())
 
 
 def content_hash(path: Path) -> str:

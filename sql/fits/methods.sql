@@ -1,0 +1,13 @@
+-- One row per method: the protocol's, the other built-in ones, then those in the home's methods folder.
+create table methods (
+    method varchar primary key, -- The method's id.
+    title varchar not null, -- The method in words.
+    family varchar not null, -- 'contrast' if it compares arms within studies, 'arm' if it pools arms.
+    estimand varchar not null, -- Its odds ratios: 'conditional' on the study, or 'averaged' over the population.
+    in_protocol boolean not null, -- Whether the study's comparison and Figures 1 to 4 cover it.
+    place integer not null, -- Order in tables and figures, from 1. The first is the reference for the others.
+    is_bayesian boolean not null, -- Whether its results come from posterior draws.
+    has_variance_per_treatment boolean not null, -- Whether each treatment has its own σ, which one arm cannot inform.
+    file varchar, -- The file in the home that defines it; null for a built-in method.
+    version varchar not null -- Hash of the code and libraries behind its numbers.
+)
