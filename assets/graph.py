@@ -61,10 +61,11 @@ def study_nodes() -> dict[str, Node]:
             if r.kind != "table" or r.layer == "raw"
         },
         "run_settings": _table_node("run_settings", "settings"),
+        "methods": _table_node("methods", "settings"),
         "inconsistency_tests": _table_node("inconsistency_tests", "test_inconsistency", planning.TEST_READS, test),
         **{
-            method: Node("fit", "fits", f"{title}.", planning.FIT_READS, model_version(method), "python")
-            for method, title in METHODS.items()
+            method: Node("fit", "fits", f"{METHODS[method].title}.", planning.FIT_READS, model_version(method), "python")
+            for method in METHODS
         },
         "fit_records": _table_node("fit_records", "fit", tuple(METHODS)),
         **{name: _table_node(name, "fit_multilevel", multilevel.READS, regression) for name in multilevel.TABLES},

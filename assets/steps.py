@@ -14,7 +14,7 @@ from nmaw.assets.charts.previews import previews
 from nmaw.assets.charts.saving import save_chart
 from nmaw.assets.report import site
 from nmaw.assets.workspace import Workspace
-from nmaw.models.methods import METHODS
+from nmaw.models.methods import METHODS, method_rows
 from nmaw.warehouse.catalog import database
 from nmaw.warehouse.catalog.relations import catalogue
 from nmaw.warehouse.catalog.user_views import UserViews
@@ -91,7 +91,9 @@ def settings(task: Task) -> Iterator[Made]:
     home, chosen = task.workspace.home, dict(task.config)
     # Read now, under the lock: the run before this one may have ended after this one was asked for.
     row = RunSettings(**(home.remembered["settings"] if chosen.pop("as_last_run") else chosen)).row(home.source)
-    yield _input_table(task, "run_settings", [row])
+    tables = {"run_settings": [row], "methods": method_rows(METHODS.values())}
+    for name in task.names:
+        yield _input_table(task, name, tables[name])
 
 
 def load(task: Task) -> Iterator[Made]:

@@ -13,7 +13,7 @@ from nmaw.assets.charts.catalog import CHARTS
 from nmaw.assets.charts.saving import save_chart
 from nmaw.assets.report.site import write_report
 from nmaw.models.fitting import run_fit
-from nmaw.models.methods import METHODS, Settings
+from nmaw.models.methods import METHODS, Settings, method_rows
 from nmaw.warehouse.catalog import database
 from nmaw.warehouse.fits import planning
 from nmaw.warehouse.inputs import loading
@@ -68,6 +68,7 @@ def build_cohort(source, networks_dir=NO_NETWORKS, ess=4000, threshold=0.1, edit
     db = database.connect()
     for name, table in loading.read_collection(str(source), networks_dir, networks_dir).items():
         database.replace(db, name, table)
+    database.replace(db, "methods", method_rows(METHODS.values()))
     if edit_raw:
         edit_raw(db)
     database.build(db, [*planning.FIT_READS, "fit_records"])

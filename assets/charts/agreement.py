@@ -97,7 +97,7 @@ def _name(method: str) -> dict[str, Any]:
     cell = alt.Chart(alt.sequence(0, 1), width=WIDTH, height=HEIGHT)
     name = cell.mark_text(fontSize=24, fontWeight="bold", dy=-18).encode(text=alt.value(method))
     swatch = cell.mark_tick(orient="horizontal", size=60, thickness=3).encode(color=alt.value(METHOD_COLOURS[method]))
-    about = cell.mark_text(fontSize=12, dy=18).encode(text=alt.value(textwrap.wrap(METHODS[method], 21)))
+    about = cell.mark_text(fontSize=12, dy=18).encode(text=alt.value(textwrap.wrap(METHODS[method].title, 21)))
     return _as_part(alt.layer(name, swatch, about, view=alt.ViewBackground(stroke=None)))
 
 
