@@ -18,6 +18,8 @@ def install(extras: str) -> None:
     done = VENV / f"installed{extras}-{state[:16]}"
     if done.exists():
         return
+    if not (3, 11) <= sys.version_info < (3, 15):
+        sys.exit("nma-warehouse needs Python 3.11 to 3.14. Run bootstrap.py with one of those.")
     print(f"Installing packages in {VENV}. This takes a few minutes, once.", file=sys.stderr)
     venv.create(VENV, with_pip=True)
     pip = [PROGRAMS / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]

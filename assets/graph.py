@@ -1,129 +1,89 @@
-"""Every asset: what it is, what it reads, and the step that makes it."""
+"""How relations and recipes become Dagster's asset keys, specs and dependencies."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache
 from graphlib import TopologicalSorter
+from typing import Any
 
-from nmaw.assets.charts.catalog import CHARTS
-from nmaw.assets.report import site
-from nmaw.models.jobs import model_version
-from nmaw.models.methods import METHODS
-from nmaw.warehouse.catalog.relations import Relation, catalogue
-from nmaw.warehouse.catalog.user_views import UserViews
-from nmaw.warehouse.files import digest, digest_files
-from nmaw.warehouse.fits import planning
-from nmaw.warehouse.home import history
-from nmaw.warehouse.home.freshness import PACKAGE_DIR
-from nmaw.warehouse.home.ledger import Recipe
-from nmaw.warehouse.study import multilevel
+import dagster as dg
 
-VIEWS = "build_views"
+from nmaw.warehouse.catalog.relations import Relation, catalogue, sql_version
+from nmaw.warehouse.files import digest
+from nmaw.warehouse.home.workspace import REPORT_FOLDER, Recipe
 
 
-@dataclass(frozen=True)
-class Node:
-    step: str
-    group: str
-    description: str
-    reads: tuple[str, ...]
-    code: str
-    kind: str
-    sql: str | None = None
+def is_asset(relation: Relation) -> bool:
+    """A helper view is built with the first asset that reads it."""
+    return relation.maker == relation.name and (relation.schema == "main" or relation.kind == "table")
 
 
-def _code(*patterns: str) -> str:
-    return digest_files(path for pattern in patterns for path in PACKAGE_DIR.glob(pattern) if path.is_file())
-
-
-def _sql_node(relation: Relation, step: str, reads: list[str], group: str) -> Node:
-    return Node(step, group, relation.description, tuple(reads), relation.text, "sql", relation.text)
-
-
-def _table_node(name: str, step: str, reads: tuple[str, ...] = (), code: str = "") -> Node:
-    table = catalogue()[name]
-    return Node(step, table.layer, table.description, tuple(reads), table.text + code, "python", table.text)
-
-
-def study_nodes() -> dict[str, Node]:
-    """All but the user's own views and the publishing."""
-    relations = catalogue()
-    readers = _code(
-        *("warehouse/inputs/**/*.py", "models/network.py"),
-    )
-    drawing = _code("assets/charts/*")
-    test = _code("models/analysis/inconsistency.py", "models/outcomes/binary.py", "models/network.py")
-    regression = _code("models/study/*.py", "warehouse/study/multilevel.py")
-    return {
-        **{
-            name: _table_node(name, "load", code=readers)
-            if r.kind == "table"
-            else _sql_node(r, VIEWS, r.reads(relations), r.layer)
-            for name, r in relations.items()
-            if r.kind != "table" or r.layer == "raw"
-        },
-        "run_settings": _table_node("run_settings", "settings"),
-        "methods": _table_node("methods", "settings"),
-        "inconsistency_tests": _table_node("inconsistency_tests", "test_inconsistency", planning.TEST_READS, test),
-        **{
-            method: Node("fit", "fits", f"{METHODS[method].title}.", planning.FIT_READS, model_version(method), "python")
-            for method in METHODS
-        },
-        "fit_records": _table_node("fit_records", "fit", tuple(METHODS)),
-        **{name: _table_node(name, "fit_multilevel", multilevel.READS, regression) for name in multilevel.TABLES},
-        "run_history": _table_node("run_history", "record_run", history.READS),
-        **{
-            name: Node("draw", "charts", chart.title, tuple(chart.reads), drawing, "python")
-            for name, chart in CHARTS.items()
-        },
-        "report": Node(
-            "write_report",
-            "publishing",
-            "The study's page and one for each network. `warehouse` publishes them.",
-            (*site.READS, *CHARTS),
-            drawing + _code("assets/report/*", "assets/report/static/*", "assets/report/**/*.html"),
-            "python",
-        ),
-    }
-
-
-def taken_names() -> set[str]:
-    return {*catalogue(), *METHODS, *CHARTS, "report", "warehouse"}
-
-
-def all_nodes(views: UserViews) -> dict[str, Node]:
-    """Each after those that it reads."""
-    known = catalogue() | views.relations
-    nodes = study_nodes()
-    nodes |= {
-        name: _sql_node(r, "build_your_views", r.reads(known), "your_views") for name, r in views.relations.items()
-    }
-    # A user's file may read anything, even one added since these definitions were loaded, so their step comes last.
-    nodes["sql_warnings"] = _table_node("sql_warnings", "build_your_views", (*views.relations, *_unread(nodes, views)))
-    description = "Checks the results, then replaces the home's warehouse.duckdb and report/ with them."
-    nodes["warehouse"] = Node("publish", "publishing", description, ("report", "sql_warnings"), "", "duckdb")
-    order = TopologicalSorter({name: node.reads for name, node in nodes.items()}).static_order()
-    return {name: nodes[name] for name in order}
-
-
-def _unread(nodes: dict[str, Node], views: UserViews) -> list[str]:
-    """The product's relations that none of its other relations reads."""
-    read = {name for reader, node in nodes.items() if reader in catalogue() for name in node.reads}
-    return [name for name in catalogue() if name in nodes and name not in read]
-
-
-def recipes(nodes: dict[str, Node]) -> dict[str, Recipe]:
-    """An edit changes the version of all that lies downstream, so that Dagster marks those assets too."""
-    found: dict[str, Recipe] = {}
-    for name, node in nodes.items():
-        found[name] = Recipe(digest(node.code, [found[read].version for read in node.reads]), node.reads)
+def assets_behind(reads: Iterable[str]) -> set[str]:
+    found = set()
+    for name in set(reads) - {REPORT_FOLDER}:
+        relation = catalogue().get(name)
+        if relation is None or relation.kind == "table" or is_asset(relation):
+            found.add(relation.maker if relation else name)
+        else:
+            found |= _behind_helper(name)
     return found
 
 
-def steps(nodes: dict[str, Node]) -> dict[tuple[str, int], list[str]]:
-    """The assets of each step. Views share one step for each stretch between Python assets, as steps cost time."""
-    stretch: dict[str, int] = {}
-    grouped: dict[tuple[str, int], list[str]] = {}
-    for name, node in nodes.items():
-        is_view = node.step == VIEWS
-        stretch[name] = max((stretch[read] for read in node.reads), default=0) + (not is_view)
-        grouped.setdefault((node.step, stretch[name] if is_view else 0), []).append(name)
-    return grouped
+@cache
+def _behind_helper(name: str) -> set[str]:
+    return assets_behind(catalogue()[name].reads(catalogue()))
+
+
+def your_key(name: str, taken: Collection[str]) -> dg.AssetKey:
+    """A user's file may have any name. Dagster takes only ASCII, and reserves some words in lower case."""
+    plain = name.encode("ascii", "backslashreplace").decode().replace("\\", "_")
+    try:
+        dg.GraphDefinition(plain)
+    except dg.DagsterInvalidDefinitionError:
+        plain = plain.upper()
+    while plain in taken:
+        plain = f"your_{plain}"
+    return dg.AssetKey(plain)
+
+
+def sql_metadata(relation: Relation) -> dict[str, Any]:
+    # Indented, it is code whatever it holds.
+    return {"sql": dg.MetadataValue.md("".join(f"    {line}\n" for line in relation.text.splitlines()))}
+
+
+def relation_spec(name: str, recipe: Recipe | None = None) -> dg.AssetSpec:
+    """Of a view, or of a table that a recipe fills."""
+    relation = catalogue()[name]
+    reads = recipe.reads if recipe else relation.reads(catalogue())
+    return dg.AssetSpec(
+        name,
+        deps=sorted(assets_behind(reads)),
+        description=relation.description,
+        group_name=relation.layer,
+        code_version=recipe.code if recipe else sql_version(name),
+        kinds={"python" if recipe else "sql"},
+        metadata=sql_metadata(relation),
+    )
+
+
+def recipe_spec(recipe: Recipe, description: str, group: str) -> dg.AssetSpec:
+    deps = sorted(assets_behind(recipe.reads))
+    return dg.AssetSpec(
+        recipe.name, deps=deps, description=description, group_name=group, code_version=recipe.code, kinds={"python"}
+    )
+
+
+def selected(context: dg.AssetExecutionContext, specs: Mapping[str, dg.AssetSpec]) -> list[str]:
+    return [name for name, spec in specs.items() if spec.key in context.selected_asset_keys]
+
+
+def simplified(definitions: dg.Definitions) -> dg.Definitions:
+    """Leave out each arrow that a longer path implies, and let an edit mark all that lies downstream of it."""
+    specs = {spec.key: spec for asset in definitions.assets or [] for spec in getattr(asset, "specs", [])}
+    deps = {key: {dep.asset_key for dep in spec.deps} for key, spec in specs.items()}
+    upstream: dict[dg.AssetKey, set[dg.AssetKey]] = {}
+    for key in TopologicalSorter(deps).static_order():
+        implied = set().union(*(upstream[dep] for dep in deps[key]))
+        upstream[key] = deps[key] | implied
+        version = digest(specs[key].code_version, [specs[dep].code_version for dep in sorted(deps[key])])
+        specs[key] = specs[key].replace_attributes(deps=sorted(deps[key] - implied), code_version=version)
+    return definitions.map_asset_specs(func=lambda spec: specs[spec.key])

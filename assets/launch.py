@@ -7,9 +7,16 @@ from sqlalchemy.exc import DatabaseError
 from nmaw.assets.dagster_home import dagster_home
 from nmaw.assets.event_log import PooledEventLog
 from nmaw.assets.pipeline import definitions_for
-from nmaw.warehouse.fits.planning import Execution
+from nmaw.assets.results import was_inspected
+from nmaw.assets.stages.fits import FITS, METHODS_GROUP
+from nmaw.assets.stages.inputs import SETTINGS
+from nmaw.assets.stages.publishing import RECIPES
+from nmaw.assets.stages.views import VIEWS
+from nmaw.assets.stages.your_views import VIEWS_GROUP, YOUR_VIEWS
+from nmaw.warehouse.home import freshness
 from nmaw.warehouse.home.folder import Home
-from nmaw.warehouse.home.settings import RunSettings
+from nmaw.warehouse.home.settings import Execution, RunSettings
+from nmaw.warehouse.home.workspace import Workspace, open_workspace
 
 
 def open_instance(home: Home) -> dg.DagsterInstance:
@@ -26,17 +33,39 @@ def open_instance(home: Home) -> dg.DagsterInstance:
 
 
 def run_study(home: Home, settings: RunSettings, execution: Execution) -> None:
-    config = {
-        "ops": {"settings": {"config": vars(settings)}, "fit": {"config": vars(execution)}},
-        "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
-    }
+    """Materialise the assets that are out of date, and all downstream of them."""
     try:
-        with open_instance(home) as instance:
-            definitions_for(home).resolve_job_def("study").execute_in_process(config, instance=instance)
+        with open_instance(home) as instance, open_workspace(home) as workspace:
+            definitions = definitions_for(home, opened=workspace)
+            job = definitions.resolve_job_def("study")
+            stale = _stale(workspace, settings, execution)
+            # One that Dagster has no record of would show as never made.
+            known = set(instance.all_asset_keys())
+            specs = definitions.resolve_all_asset_specs()
+            roots = [spec.key for spec in specs if spec.key not in known or stale & {spec.key.path[0], spec.group_name}]
+            keys = dg.AssetSelection.assets(*roots).downstream().resolve(definitions.resolve_asset_graph())
+            steps = {"settings": ("run_settings", vars(settings)), "fit": ("fit_records", vars(execution))}
+            config = {
+                "ops": {step: {"config": values} for step, (key, values) in steps.items() if dg.AssetKey(key) in keys},
+                "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
+            }
+            job.execute_in_process(config, instance=instance, asset_selection=list(keys))
     except dg.DagsterExecutionInterruptedError as error:
         raise KeyboardInterrupt from error
     except dg.DagsterUserCodeExecutionError as error:
-        # Dagster wraps what goes wrong as the workspace opens, such as a full disk.
+        # Dagster wraps what goes wrong as a resource opens, such as a full disk.
         raise error.user_exception from None
     except DatabaseError as error:
         raise OSError(f"Dagster's history in {home.dagster}: {error.orig}") from error
+
+
+def _stale(workspace: Workspace, settings: RunSettings, execution: Execution) -> set[str | None]:
+    """Names of assets, and of groups whose assets are made together."""
+    given = {SETTINGS: freshness.of_settings(workspace.home, settings)}
+    stale = {recipe.name for recipe in RECIPES if not workspace.is_current(recipe, given.get(recipe, {}))}
+    stale |= {name for name in VIEWS if not was_inspected(workspace, name)}
+    if FITS.name in stale or execution.networks:
+        stale.add(METHODS_GROUP)
+    if YOUR_VIEWS.name in stale:
+        stale.add(VIEWS_GROUP)
+    return {*stale, "warehouse"}

@@ -80,7 +80,15 @@ def digest_files(paths: Iterable[Path]) -> str:
 @cache
 def code_digest(*patterns: str) -> str:
     """Of the product's own files that match, such as "assets/charts/*.py"."""
-    return digest_files(path for pattern in patterns for path in PACKAGE_DIR.glob(pattern) if path.is_file())
+    return digest_files(_files(path for pattern in patterns for path in PACKAGE_DIR.glob(pattern)))
+
+
+def files_under(*folders: Path) -> list[Path]:
+    return _files(path for folder in folders for path in folder.rglob("*"))
+
+
+def _files(paths: Iterable[Path]) -> list[Path]:
+    return [path for path in paths if "__pycache__" not in path.parts and path.is_file()]
 
 
 def content_hash(path: Path) -> str:

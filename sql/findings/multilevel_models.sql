@@ -1,5 +1,6 @@
 -- One row per multilevel model: its size and variance components, or why it cannot be estimated.
 -- key: metric, factor, method
+-- made with: multilevel_effects
 create table multilevel_models (
     metric varchar not null, -- log_or, log_or_turned, log_se, abs_rank_difference, abs_sucra_difference or log_tau2.
     factor varchar not null, -- The factor in the model; none for method alone.

@@ -1,5 +1,6 @@
 -- One row per treatment code that its file gives a name.
 -- internal
+-- made with: raw_arms
 create table legends (
     network_id varchar not null,
     treatment_id varchar not null,

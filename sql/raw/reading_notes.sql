@@ -1,5 +1,6 @@
 -- One row per fault or repair found while reading a file.
 -- internal
+-- made with: raw_arms
 create table reading_notes (
     network_id varchar not null,
     position integer not null,

@@ -1,5 +1,6 @@
 -- One row per network that the source lists or that a file holds, before any label is changed.
 -- internal
+-- made with: raw_arms
 create table records (
     network_id varchar primary key, -- The catalogue's Ref ID, or the file's name without its extension.
     position integer not null, -- Order of precedence among duplicates: the source's by id, then added networks.

@@ -1,5 +1,6 @@
 -- One row per treatment in a file, in the order of coding. The fits orient their pairs by the same Python function.
 -- internal
+-- made with: raw_arms
 create table treatment_codes (
     network_id varchar not null,
     treatment_id varchar not null,

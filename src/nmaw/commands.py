@@ -6,51 +6,53 @@ import re
 import shlex
 import sys
 from argparse import Namespace
-from contextlib import nullcontext
 from pathlib import Path
 
 import duckdb
 
 from nmaw.warehouse.errors import Refusal
-from nmaw.warehouse.fits.workers import ONE_THREAD, head_start
+from nmaw.warehouse.fits.workers import ONE_THREAD, warm_up
 from nmaw.warehouse.home.folder import Home
 from nmaw.warehouse.home.reading import DRAFT, is_draft, open_warehouse
-from nmaw.warehouse.home.settings import RunSettings
+from nmaw.warehouse.home.settings import Execution, RunSettings
 from nmaw.warehouse.inputs.readers import options
 from nmaw.warehouse.outputs.output import Output
 from nmaw.warehouse.outputs.query_guard import restrict
 from nmaw.warehouse.outputs.querying import prompt, run_query, shown_as
 from nmaw.warehouse.outputs.status import status_lines
 
+SELDOM_NEED_FITS = {"labels", "inconsistency_threshold", "sql", "outputs"}
 NEXT_STEP = "`nmaw run` now updates the study; under `nmaw ui` it updates by itself."
 
 
 def run(home: Home, arguments: Namespace) -> None:
     os.environ.update(ONE_THREAD)
-    from nmaw.warehouse.home.freshness import is_current
+    from nmaw.warehouse.home.freshness import reasons_to_run
 
     settings = RunSettings(arguments.ess, arguments.seed, arguments.inconsistency_threshold)
+    execution = Execution(arguments.networks, arguments.workers, arguments.scheduler)
     with home.lock():
         if arguments.source:
             _change_source(home, arguments.source)
-        if not arguments.networks and is_current(home, settings):
-            print("Nothing has changed since the last run.")
-        else:
-            with nullcontext() if arguments.scheduler or arguments.workers == 1 else head_start():
-                from nmaw.assets.launch import run_study
-                from nmaw.warehouse.fits.planning import Execution
+        reasons = reasons_to_run(home, settings)
+        if reasons or execution.networks:
+            if reasons - SELDOM_NEED_FITS and not execution.scheduler and execution.workers != 1:
+                warm_up()
+            from nmaw.assets.launch import run_study
 
-                run_study(home, settings, Execution(arguments.networks, arguments.workers, arguments.scheduler))
+            run_study(home, settings, execution)
+        else:
+            print("Nothing has changed since the last run.")
         status(home, arguments)
 
 
 def _change_source(home: Home, given: str) -> None:
-    from nmaw.warehouse.inputs.loading import read_collection
+    from nmaw.warehouse.inputs.listing import list_networks
 
     source = given if given in ("examples", "nmadb") else str(Path(given).expanduser().resolve())
     if source != home.source:
         # A source that is refused is not remembered.
-        read_collection(source, home.networks, home.downloads)
+        list_networks(source, home.networks, home.downloads)
         home.remember(source=source)
 
 

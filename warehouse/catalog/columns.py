@@ -1,14 +1,21 @@
 """Each column's type, comment and lineage, from the SQL that defines it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+from functools import cache
 
+import duckdb
+import sqlglot
 from duckdb import DuckDBPyConnection
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 from sqlglot.lineage import Node, lineage
 
-from nmaw.warehouse.catalog.relations import Relation
+from nmaw.warehouse.cache import cached
+from nmaw.warehouse.catalog import database
+from nmaw.warehouse.catalog.quoting import literal
+from nmaw.warehouse.catalog.relations import Relation, catalogue
+from nmaw.warehouse.files import code_digest
 
 Source = tuple[str, str]  # A relation and one of its columns.
 
@@ -55,6 +62,23 @@ class Columns(dict[str, list[Column]]):
         ]
 
 
+@cache
+def product_columns() -> dict[str, list[Column]]:
+    """Those of all the product's own relations."""
+
+    def describe() -> dict[str, list[tuple]]:
+        columns = Columns(catalogue())
+        with database.connect() as db:
+            database.build(db)
+            return {name: list(map(astuple, columns.of(db, name))) for name in catalogue()}
+
+    code = code_digest("sql/*/*.sql", "warehouse/catalog/*.py")
+    return {
+        name: [Column(column, type_, comment, [(a, b) for a, b in sources]) for column, type_, comment, sources in rows]
+        for name, rows in cached(describe, "columns", code, duckdb.__version__, sqlglot.__version__).items()
+    }
+
+
 def _comment(expression: exp.Expr) -> str:
     return " ".join(comment.strip() for node in expression.walk() for comment in node.comments or [])
 
@@ -83,12 +107,18 @@ def _inherited_comment(node: Node, known: Mapping[Source, str]) -> str:
     return next(filter(None, (_inherited_comment(source, known) for source in upstream)), "")
 
 
-def write_comments(db: DuckDBPyConnection, relation: Relation, columns: list[Column]) -> None:
-    kind = {"view": "view", "macro": "macro table" if isinstance(relation.tree, exp.Query) else "macro"}
-    comments = {f"{kind.get(relation.kind, 'table')} {relation.qualified_name}": relation.description} | {
-        f"column {relation.qualified_name}.{exp.to_identifier(column.name, quoted=True).sql()}": column.comment
-        for column in columns
-    }
-    for target, comment in comments.items():
-        if comment:
-            db.execute(f"comment on {target} is {exp.Literal.string(comment).sql('duckdb')}")
+def write_comments(db: DuckDBPyConnection) -> None:
+    """On each of the product's relations that has none, since replacing one drops them."""
+    query = "select table_name, comment from duckdb_tables() union all select view_name, comment from duckdb_views()"
+    done = {name for name, comment in db.execute(query).fetchall() if comment}
+    statements = []
+    for relation in (relation for name, relation in catalogue().items() if name not in done):
+        kind = "view" if relation.kind == "view" else "table"
+        if relation.kind == "macro":
+            kind = "macro table" if isinstance(relation.tree, exp.Query) else "macro"
+        comments = {f"{kind} {relation.qualified_name}": relation.description} | {
+            f'column {relation.qualified_name}."{column.name}"': column.comment
+            for column in product_columns()[relation.name]
+        }
+        statements += [f"comment on {on} is {literal(text)}" for on, text in comments.items() if text]
+    db.execute(";".join(["begin", *statements, "commit"]))

@@ -3,16 +3,13 @@
 import json
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from nmaw.warehouse.catalog.relations import catalogue, in_build_order
-
-if TYPE_CHECKING:
-    import pandas as pd
-    import pyarrow as pa
+from nmaw.warehouse.catalog.quoting import is_among
+from nmaw.warehouse.catalog.relations import Relation, catalogue, in_build_order
 
 Rows = list[dict[str, Any]]
 
@@ -44,39 +41,59 @@ def is_whole(path: Path) -> bool:
     return True
 
 
+def define(db: DuckDBPyConnection, relation: Relation) -> None:
+    db.execute(relation.definition(catalogue()))
+
+
 def build(db: DuckDBPyConnection, names: Iterable[str] | None = None) -> None:
     """Create the named relations (all by default) and those they read. Declared tables keep their rows."""
     relations = catalogue()
     tables = {name for (name,) in db.execute("select table_name from duckdb_tables()").fetchall()}
     for relation in in_build_order(relations, relations if names is None else names):
         if relation.kind != "table" or relation.name not in tables:
-            db.execute(relation.definition(relations))
+            define(db, relation)
 
 
-def replace(db: DuckDBPyConnection, name: str, table: "Rows | pa.Table | pd.DataFrame") -> None:
-    """Replace a declared table's rows, all or nothing. Columns are matched by name."""
-    relation = catalogue()[name]
+def rows_of(db: DuckDBPyConnection, query: str) -> Rows:
+    result = db.execute(query)
+    names = [column[0] for column in result.description]
+    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+
+def replace(db: DuckDBPyConnection, name: str, rows: Rows) -> None:
+    """Replace a declared table's rows, all or nothing."""
     # Closing the cursor rolls back a transaction that failed.
     with db.cursor() as cursor:
         cursor.begin()
-        cursor.execute(relation.definition(catalogue()))
-        if isinstance(table, list):
-            _insert_rows(cursor, relation.qualified_name, table)
-        elif len(table):
-            cursor.register("incoming", table)
-            cursor.execute(f"insert into {relation.qualified_name} by name from incoming")
+        define(cursor, catalogue()[name])
+        insert(cursor, name, rows)
         cursor.commit()
 
 
-def _insert_rows(db: DuckDBPyConnection, qualified_name: str, rows: Rows) -> None:
-    """As JSON text, which the table casts. Arrow would import pandas, and that takes longer than adding a network."""
+def keep_only(db: DuckDBPyConnection, name: str, key: str, kept: Collection[str]) -> None:
+    """Delete the rows of a declared table for which the expression `key` is none of `kept`."""
+    if kept:
+        db.execute(f"delete from {catalogue()[name].qualified_name} where not {is_among(key, kept)}")
+    else:
+        define(db, catalogue()[name])
+
+
+def insert(db: DuckDBPyConnection, name: str, rows: Rows) -> None:
+    """By column name, as JSON text. Arrow would import pandas, and that takes longer than adding a network."""
     if names := set().union(*rows):
-        columns = ", ".join(f"""unnest(from_json_strict(?, '["varchar"]')) as "{name}" """ for name in names)
-        values = [json.dumps([row.get(name) for row in rows]) for name in names]
-        db.execute(f"insert into {qualified_name} by name select {columns}", values)
+        table = catalogue()[name].qualified_name
+        empty = db.sql(f"from {table}")
+        lists = {
+            column: str(type_) for column, type_ in zip(empty.columns, empty.types, strict=True) if type_.id == "list"
+        }
+        # Plain values arrive as text, so that the table's own cast refuses a wrong one.
+        shapes = {column: json.dumps([lists.get(column, "varchar")]) for column in names}
+        columns = ", ".join(f"""unnest(from_json(?, '{shape}')) as "{column}" """ for column, shape in shapes.items())
+        values = [json.dumps([row.get(column) for row in rows]) for column in shapes]
+        db.execute(f"insert into {table} by name select {columns}", values)
 
 
-def drop_unknown(db: DuckDBPyConnection, keep: Collection[str] = ()) -> None:
+def drop_unknown(db: DuckDBPyConnection, keep: Collection[str] = ()) -> list[str]:
     """Drop all that sql/ does not define in that schema and as that kind of object, except what `keep` names."""
     defined = {(r.schema, r.name, "table" if r.kind == "stored" else r.kind) for r in catalogue().values()}
     existing = db.execute("""
@@ -85,19 +102,21 @@ def drop_unknown(db: DuckDBPyConnection, keep: Collection[str] = ()) -> None:
         union all select schema_name, function_name, replace(function_type, 'table_macro', 'macro table')
         from duckdb_functions() where not internal and function_type like '%macro'
     """).fetchall()
-    for schema, name, kind in existing:
-        if (schema, name, kind.split()[0]) not in defined and name not in keep:
+    unknown = [(s, name, kind) for s, name, kind in existing if (s, name, kind.split()[0]) not in defined]
+    for schema, name, kind in unknown:
+        if name not in keep:
             db.execute(f'drop {kind} {schema}."{name}"')
+    return [name for _, name, _ in unknown if name not in keep]
 
 
 def drop_outdated(db: DuckDBPyConnection) -> list[str]:
     """Drop the declared tables whose declaration has changed, and return their names."""
     declared = [relation.name for relation in catalogue().values() if relation.kind == "table"]
-    query = "select table_name, sql from duckdb_tables() where table_name in ?"
+    query = "select table_name, sql from duckdb_tables()"
     with connect() as fresh:
         build(fresh, declared)
-        current = fresh.execute(query, [declared]).fetchall()
-    outdated = [name for name, sql in db.execute(query, [declared]).fetchall() if (name, sql) not in current]
+        current = fresh.execute(query).fetchall()
+    outdated = [name for name, sql in db.execute(query).fetchall() if name in declared and (name, sql) not in current]
     for name in outdated:
         db.execute(f'drop table "{name}"')
     return outdated

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from nmaw.warehouse.catalog import database
-from nmaw.warehouse.catalog.columns import Columns
+from nmaw.warehouse.catalog.columns import product_columns
 from nmaw.warehouse.catalog.relations import catalogue
 
 LAYERS = {
@@ -27,27 +26,21 @@ This page is made from the comments in `sql/`:
 
 def _blocks() -> Iterator[str]:
     yield INTRODUCTION
-    columns = Columns(catalogue())
-    with database.connect() as db:
-        database.build(db)
-        for layer, title in LAYERS.items():
-            published = [r for r in catalogue().values() if r.layer == layer and r.schema == "main"]
-            if published:
-                yield f"## {title}"
-            for relation in published:
-                if relation.kind == "macro":
-                    signature = relation.body.partition(")")[0].removeprefix("create macro ")
-                    yield from (f"### `{signature})`", f"A macro. {relation.description}")
-                    continue
-                key = f" Key: `{', '.join(relation.key)}`." if relation.key else ""
-                rows = [
-                    (f"`{c.name}`", c.type.lower(), c.comment.replace("|", r"\|"))
-                    for c in columns.of(db, relation.name)
-                ]
-                yield from (f"### `{relation.name}`", relation.description + key)
-                yield "\n".join(
-                    f"| {' | '.join(row)} |" for row in [("column", "type", "meaning"), ("---",) * 3, *rows]
-                )
+    for layer, title in LAYERS.items():
+        published = [r for r in catalogue().values() if r.layer == layer and r.schema == "main"]
+        if published:
+            yield f"## {title}"
+        for relation in published:
+            if relation.kind == "macro":
+                signature = relation.body.partition(")")[0].removeprefix("create macro ")
+                yield from (f"### `{signature})`", f"A macro. {relation.description}")
+                continue
+            key = f" Key: `{', '.join(relation.key)}`." if relation.key else ""
+            rows = [
+                (f"`{c.name}`", c.type.lower(), c.comment.replace("|", r"\|")) for c in product_columns()[relation.name]
+            ]
+            yield from (f"### `{relation.name}`", relation.description + key)
+            yield "\n".join(f"| {' | '.join(row)} |" for row in [("column", "type", "meaning"), ("---",) * 3, *rows])
 
 
 def markdown() -> str:

@@ -7,18 +7,27 @@ from functools import cache, cached_property
 from graphlib import CycleError, TopologicalSorter
 from itertools import takewhile
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import sqlglot
 from sqlglot import exp
 
 from nmaw import sql
+from nmaw.warehouse.cache import cached
 from nmaw.warehouse.errors import Refusal
+from nmaw.warehouse.files import code_digest, digest
 
 SQL_DIR = Path(sql.__file__).parent
-_DIRECTIVE = re.compile(r"internal|stored|key:.*")
+_DIRECTIVE = re.compile(r"internal|stored|key:.*|made with:.*")
 _CREATE = re.compile(r"create\s+(table|macro)\s+(\w+)", re.IGNORECASE)
 _MACRO_HEAD = re.compile(r"create\s+macro\s.*?\)\s+as\s+(table\s)?", re.IGNORECASE | re.DOTALL)
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    name: str
+    is_qualified: bool
 
 
 @dataclass(frozen=True)
@@ -57,7 +66,7 @@ class Relation:
     def qualified_name(self) -> str:
         return f"{self.schema}.{exp.to_identifier(self.name, quoted=True).sql()}"
 
-    @property
+    @cached_property
     def kind(self) -> Literal["view", "stored", "table", "macro"]:
         """A `table` is declared here and filled by Python; `stored` is a SELECT kept as a table."""
         if created := _CREATE.match(self.body):
@@ -67,8 +76,16 @@ class Relation:
     @property
     def key(self) -> list[str]:
         """The columns stated to be unique together. A declared table's primary key is enforced by DuckDB."""
-        stated = [line.removeprefix("key:") for line in self.header if line.startswith("key:")]
-        return [column.strip() for line in stated for column in line.split(",")]
+        return self._stated("key:")
+
+    @property
+    def maker(self) -> str:
+        """The asset that makes it. Python may fill several tables at once."""
+        return next(iter(self._stated("made with:")), self.name)
+
+    def _stated(self, directive: str) -> list[str]:
+        lines = [line.removeprefix(directive) for line in self.header if line.startswith(directive)]
+        return [name.strip() for line in lines for name in line.split(",")]
 
     @cached_property
     def tree(self) -> exp.Expr:
@@ -89,23 +106,27 @@ class Relation:
         return [table for table in self.tree.find_all(exp.Table) if table.this and not _is_cte(table)]
 
     @cached_property
-    def mentions(self) -> list[exp.Expr]:
+    def mentions(self) -> list[Mention]:
         """Where the body names a relation or calls a function that may be a macro."""
+        found = cached(self._find_mentions, self.text, sqlglot.__version__, code_digest("warehouse/catalog/*.py"))
+        return [Mention(*mention) for mention in found]
+
+    def _find_mentions(self) -> list[Mention]:
         tables = [table.this for table in self.tables if isinstance(table.this, exp.Identifier)]
         found = [node for node in [*tables, *self.tree.find_all(exp.Anonymous)] if "start" in node.meta]
-        return sorted(found, key=lambda node: node.meta["start"])
+        return sorted(Mention(n.meta["start"], n.meta["end"], n.name.lower(), _is_qualified(n)) for n in found)
 
     def reads(self, catalogue: Mapping[str, "Relation"]) -> list[str]:
         if self.kind == "table":
             return []
-        return sorted(({node.name.lower() for node in self.mentions} & catalogue.keys()) - {self.name})
+        return sorted(({mention.name for mention in self.mentions} & catalogue.keys()) - {self.name})
 
     def definition(self, catalogue: Mapping[str, "Relation"], is_stored: bool = False) -> str:
         """The CREATE statement: the file's own text, with schemas named, so that it runs attached under any name."""
         body, reads = self.body, self.reads(catalogue)
-        for node in reversed(self.mentions if reads else []):
-            if (name := node.name.lower()) in reads and not _is_qualified(node):
-                body = body[: node.meta["start"]] + catalogue[name].qualified_name + body[node.meta["end"] + 1 :]
+        for start, end, name, is_qualified in reversed(self.mentions if reads else []):
+            if name in reads and not is_qualified:
+                body = body[:start] + catalogue[name].qualified_name + body[end + 1 :]
         if self.kind in ("table", "macro"):
             return _CREATE.sub(f"create or replace {self.kind} {self.qualified_name}", body, count=1)
         kind = "table" if is_stored or self.kind == "stored" else "view"
@@ -137,6 +158,13 @@ def _is_cte(table: exp.Table) -> bool:
 def catalogue() -> dict[str, Relation]:
     """The product's own relations, by name."""
     return {path.stem: Relation(path, path.read_text(encoding="utf-8")) for path in sorted(SQL_DIR.glob("*/*.sql"))}
+
+
+@cache
+def sql_version(name: str) -> str:
+    """Of one of the product's relations, and all the SQL that it reads."""
+    relation = catalogue()[name]
+    return digest(relation.text, [sql_version(read) for read in relation.reads(catalogue())])
 
 
 def in_build_order(relations: Mapping[str, Relation], names: Iterable[str]) -> list[Relation]:

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from glob import glob
 from pathlib import Path
 
@@ -12,14 +13,25 @@ from duckdb import DuckDBPyConnection
 from sqlglot import exp
 
 from nmaw.warehouse.catalog import database
-from nmaw.warehouse.catalog.relations import Relation, catalogue, in_build_order
+from nmaw.warehouse.catalog.quoting import literal
+from nmaw.warehouse.catalog.relations import Mention, Relation, catalogue, in_build_order
 from nmaw.warehouse.errors import Refusal
+
+
+def name_of(path: Path) -> str:
+    """What a user's file is called as a view or a method."""
+    return re.sub(r"\W+", "_", path.stem).lower()
 
 
 class UserRelation(Relation):
     @property
     def name(self) -> str:
-        return re.sub(r"\W+", "_", self.path.stem).lower()
+        return name_of(self.path)
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        """Nothing of the user's is kept outside their home."""
+        return self._find_mentions()
 
     def reads_outside(self, known: Mapping[str, Relation]) -> bool:
         """Whether it reads anything but the warehouse's relations, such as a file."""
@@ -47,11 +59,11 @@ class UserViews:
     problems: dict[Path, str] = field(default_factory=dict)
 
     @classmethod
-    def read(cls, paths: Iterable[Path], taken: Collection[str]) -> "UserViews":
+    def read(cls, paths: Iterable[Path]) -> "UserViews":
         views, parsed = cls(), dict[str, UserRelation]()
         for path in paths:
             try:
-                relation = _parse(path, {*taken, *parsed})
+                relation = _parse(path, {*catalogue(), *parsed})
                 parsed[relation.name] = relation
             except Refusal as error:
                 views.problems[path] = str(error)
@@ -68,7 +80,7 @@ class UserViews:
         database.drop_unknown(db)
         for name, relation in self.relations.items():
             try:
-                db.execute(f"set file_search_path = {exp.Literal.string(relation.path.parent).sql('duckdb')}")
+                db.execute(f"set file_search_path = {literal(relation.path.parent)}")
                 # As a view, it would need the file wherever and whenever the warehouse is read.
                 db.execute(relation.definition(known, is_stored=relation.reads_outside(known)))
                 row_counts[name] = database.read_through(db, relation.qualified_name)
@@ -76,6 +88,7 @@ class UserViews:
                 database.drop_unknown(db, keep=row_counts)
                 reason = " ".join(str(error).partition("\n\n")[0].split())
                 problems[relation.path] = f"{relation.path} is left out. {reason}"
+        db.execute("reset file_search_path")
         rows = [{"file": str(path), "message": message} for path, message in problems.items()]
         database.replace(db, "sql_warnings", rows)
         return row_counts

@@ -24,7 +24,7 @@ def fit_on_cluster(jobs: Sequence[FitJob], address: str) -> Generator[tuple[FitJ
     try:
         from distributed import Client, as_completed
     except ImportError as error:
-        raise Refusal('--scheduler needs Dask. In the checkout, run: pip install ".[dask]"') from error
+        raise Refusal('--scheduler needs Dask. In the checkout, run: pip install -c constraints.txt ".[dask]"') from error
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

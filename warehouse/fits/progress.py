@@ -26,10 +26,10 @@ class Progress:
 
     def advance(self, job: FitJob) -> None:
         now = monotonic()
-        self.done[job.method] += 1
+        self.done[job.method.id] += 1
         self.cost_left -= job.cost
         # A method's first fit waits for its code to compile, which says nothing about the pace.
-        if self.done[job.method] > 1:
+        if self.done[job.method.id] > 1:
             self.cost_timed += job.cost
             self.seconds_timed += now - self.last_fit
         self.last_fit = now

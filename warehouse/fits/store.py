@@ -12,6 +12,9 @@ from nmaw.warehouse.files import read_cached, write_cached
 class FitStore:
     folder: Path
 
+    def __contains__(self, job: FitJob) -> bool:
+        return self._path(job).exists()
+
     def get(self, job: FitJob) -> Record | None:
         """A damaged file counts as missing, so the fit is done again."""
         return read_cached(self._path(job)) or None

@@ -1,7 +1,7 @@
 """Run fits in worker processes on this machine.
 
 Each worker has its own pipe, where a `ProcessPoolExecutor` shares one queue. So a death costs only the fit that the
-worker held, and a worker can be kept on the models whose compiled code it has already loaded.
+worker held, and two workers need not compile the same model.
 """
 
 import multiprocessing
@@ -9,10 +9,11 @@ import os
 import signal
 import threading
 from collections import Counter
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing, suppress
+from multiprocessing import forkserver
 from multiprocessing.connection import Connection, wait
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from nmaw.models.jobs import FitJob
@@ -23,26 +24,26 @@ ATTEMPTS = 2
 ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
-_standing_by: list["_Worker"] = []
 
 
-def follow_parent() -> None:
-    """Make a child process end with its parent. Ctrl-C reaches the whole process group; the parent decides."""
+class WorkerLost(Exception):
+    """The message is a clause that says how."""
+
+
+def warm_up() -> None:
+    """Start the process that workers are forked from. It loads the sampler on a spare core, while the run goes on."""
+    forkserver.set_forkserver_preload(["nmaw.warehouse.fits.preload"])
+    forkserver.ensure_running()
+
+
+def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _serve(pipe: Connection, method: str | None) -> None:
-    follow_parent()
-    os.environ.update(ONE_THREAD)
-    from nmaw.models.fitting import prepare, run_fit
-
-    if method:
-        with suppress(Exception):  # The first fit meets the same fault, and records it.
-            prepare(method)
+    os.dup2(2, 1)  # What a user's method prints is no part of a command's output.
     with suppress(EOFError, ConnectionError):
         while True:
-            pipe.send(run_fit(pipe.recv()))
+            function, arguments = pipe.recv()
+            pipe.send(function(*arguments))
 
 
 def _exit_with_parent() -> None:
@@ -53,66 +54,80 @@ def _exit_with_parent() -> None:
 
 
 class _Worker:
-    def __init__(self, method: str | None = None) -> None:
-        context = multiprocessing.get_context("spawn")
+    def __init__(self) -> None:
+        warm_up()
+        context = multiprocessing.get_context("forkserver")
         self.pipe, far_end = context.Pipe()
-        self.process = context.Process(target=_serve, args=(far_end, method), daemon=True)
+        self.process = context.Process(target=_serve, args=(far_end,), daemon=True)
         self.process.start()
         far_end.close()
-        self.methods = {method} if method else set()
+        self.methods: set[str] = set()
 
-    def send(self, job: "FitJob") -> None:
-        self.job = job
-        self.methods.add(job.method)
+    def call(self, function: Callable[..., Any], arguments: tuple) -> None:
         # A dead worker is noticed when its pipe is read.
         with suppress(ConnectionError):
-            self.pipe.send(job)
+            self.pipe.send((function, arguments))
 
-    def stop(self) -> None:
+    def fit(self, job: "FitJob") -> None:
+        self.job = job
+        self.methods.add(job.method.id)
+        self.call(run_fit, (job,))
+
+    def result(self) -> Any:
+        try:
+            return self.pipe.recv()
+        except (EOFError, OSError) as error:
+            raise WorkerLost("ended its process") from error
+
+    def close(self) -> None:
         self.process.kill()
         self.process.join()
         self.pipe.close()
 
 
-@contextmanager
-def head_start() -> Iterator[None]:
-    """One worker loads PyMC and a model on a spare core, while the run is still reading its files."""
-    _standing_by.append(_Worker("asm2"))
-    try:
-        yield
-    finally:
-        while _standing_by:
-            _standing_by.pop().stop()
+def run_fit(job: "FitJob") -> "Record":
+    """So that only workers import what fitting needs."""
+    from nmaw.models import fitting
+
+    return fitting.run_fit(job)
+
+
+def call_in_worker(function: Callable[..., Any], arguments: tuple, seconds: float) -> Any:
+    with closing(_Worker()) as worker:
+        worker.call(function, arguments)
+        if not worker.pipe.poll(seconds):
+            raise WorkerLost(f"took more than {seconds:g} s")
+        return worker.result()
 
 
 def _next_job(queue: list["FitJob"], worker: _Worker, workers: list[_Worker]) -> "FitJob":
-    """The longest fit of a model that this worker has loaded, else of one that the fewest others have."""
+    """The longest fit of a method that this worker has run, else of one that the fewest others have."""
     holders = Counter(method for other in workers for method in other.methods)
     preference = {method: -1 if method in worker.methods else count for method, count in holders.items()}
-    return queue.pop(min(range(len(queue)), key=lambda place: preference.get(queue[place].method, 0)))
+    return queue.pop(min(range(len(queue)), key=lambda place: preference.get(queue[place].method.id, 0)))
 
 
-def fit_locally(jobs: Sequence["FitJob"], n_workers: int) -> Generator[tuple["FitJob", "Record"]]:
+def fit_locally(jobs: Sequence["FitJob"], n_workers: int | None) -> Generator[tuple["FitJob", "Record"]]:
     """Each job with its record, as they finish. Closing the iterator ends the workers."""
+    from loky import cpu_count  # It knows a container's share of the cores.
+
     from nmaw.models.jobs import failed_record
 
-    queue = sorted(jobs, key=lambda job: -job.cost)
+    queue, n_workers = sorted(jobs, key=lambda job: -job.cost), n_workers or cpu_count()
     deaths: Counter[str] = Counter()
     workers: list[_Worker] = []
     try:
         while queue or workers:
-            started = len(workers)
-            while len(workers) < min(n_workers, started + len(queue)):
-                workers.append(_standing_by.pop() if _standing_by else _Worker())
-            for worker in workers[started:]:
-                worker.send(_next_job(queue, worker, workers))
+            while queue and len(workers) < n_workers:
+                workers.append(worker := _Worker())
+                worker.fit(_next_job(queue, worker, workers))
             ready = wait([worker.pipe for worker in workers])
             worker = next(worker for worker in workers if worker.pipe in ready)
             job = worker.job
             try:
-                record = worker.pipe.recv()
-            except (EOFError, OSError):
-                worker.stop()
+                record = worker.result()
+            except WorkerLost:
+                worker.close()
                 workers.remove(worker)
                 deaths[job.key] += 1
                 if deaths[job.key] < ATTEMPTS:
@@ -121,11 +136,11 @@ def fit_locally(jobs: Sequence["FitJob"], n_workers: int) -> Generator[tuple["Fi
                     yield job, failed_record(job, f"Its worker died {ATTEMPTS} times, perhaps for lack of memory.")
                 continue
             if queue:
-                worker.send(_next_job(queue, worker, workers))
+                worker.fit(_next_job(queue, worker, workers))
             else:
-                worker.stop()
+                worker.close()
                 workers.remove(worker)
             yield job, record
     finally:
         for worker in workers:
-            worker.stop()
+            worker.close()

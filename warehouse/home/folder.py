@@ -62,6 +62,10 @@ class Home:
         return self.path / "sql"
 
     @property
+    def methods(self) -> Path:
+        return self.path / "methods"
+
+    @property
     def fits(self) -> Path:
         return self.path / "fits"
 
@@ -83,9 +87,16 @@ class Home:
         return self.path / "work"
 
     @property
+    def ledger(self) -> Path:
+        return self.work / "ledger.json"
+
+    @property
     def sql_files(self) -> list[Path]:
-        found = [*self.path.glob("*.[sS][qQ][lL]"), *self.sql.glob("*.[sS][qQ][lL]")]
-        return sorted(path for path in found if not path.name.startswith("."))
+        return sorted([*self.path.glob("[!.]*.[sS][qQ][lL]"), *self.sql.glob("[!.]*.[sS][qQ][lL]")])
+
+    @property
+    def method_files(self) -> list[Path]:
+        return sorted(self.methods.glob("[!._]*.[pP][yY]"))
 
     @property
     def remembered(self) -> dict[str, Any]:
@@ -113,7 +124,16 @@ class Home:
         """Refuse a path for results if it is one of the home's own, lies in one, or holds the home."""
         path = path.resolve()
         files = (self.marker, self.warehouse, self.warehouse_log, self.history, self.lock_file, *self.sql_files)
-        folders = (self.report, self.networks, self.sql, self.fits, self.downloads, self.dagster, self.work)
+        folders = (
+            self.report,
+            self.networks,
+            self.sql,
+            self.methods,
+            self.fits,
+            self.downloads,
+            self.dagster,
+            self.work,
+        )
         if self.path.is_relative_to(path) or any(path.is_relative_to(own.resolve()) for own in (*files, *folders)):
             raise Refusal(f"Writing to {path} could damage the home {self.path}. Write somewhere else.")
 
@@ -128,13 +148,22 @@ class Home:
                 )
             self.path.mkdir(parents=True, exist_ok=True)
             self.remember()
-        for folder in (self.networks, self.sql, self.fits, self.dagster, self.work):
+        for folder in (self.networks, self.sql, self.methods, self.fits, self.dagster, self.work):
             folder.mkdir(exist_ok=True)
         if self.remembered["format"] < FORMAT:
             from nmaw.warehouse.home.migrations import to_format_2
 
             to_format_2(self.networks)
             self.remember(format=FORMAT)
+
+    @property
+    def is_in_use(self) -> bool:
+        """Whether a run holds the lock."""
+        try:
+            with FileLock(self.lock_file, timeout=0):
+                return False
+        except Timeout:
+            return True
 
     @contextmanager
     def lock(self) -> Iterator[None]:

@@ -1,44 +1,69 @@
-"""Whether a run would change anything. Judged by the contents of files, never by their dates."""
+"""Fingerprints of all that a run reads from outside the warehouse. Inputs are judged by content, never by date."""
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from nmaw.warehouse.catalog.relations import SQL_DIR
 from nmaw.warehouse.catalog.user_views import UserViews
-from nmaw.warehouse.files import digest, digest_files, read_cached, write_cached
+from nmaw.warehouse.files import code_digest, digest, digest_files, files_under
 from nmaw.warehouse.home.folder import Home
+from nmaw.warehouse.home.ledger import Ledger
 from nmaw.warehouse.home.settings import RunSettings
-from nmaw.warehouse.inputs.listing import input_files
+from nmaw.warehouse.inputs.labels import LABELS_FILE
+from nmaw.warehouse.inputs.listing import source_folder
+from nmaw.warehouse.inputs.sources.folders import files_in
 
-PACKAGE_DIR = SQL_DIR.parent
-CODE_DIRS = [PACKAGE_DIR / name for name in ("assets", "models", "sql", "warehouse")]
-
-
-def files_under(*folders: Path) -> list[Path]:
-    return [path for top in folders for path in top.rglob("*") if path.is_file() and "__pycache__" not in path.parts]
-
-
-def inputs_digest(home: Home) -> str:
-    """Of all that a run reads: the source, the user's files and the product itself."""
-    networks = input_files(home.source, home.networks, home.downloads)
-    read_by_views = {path for view in UserViews.read(home.sql_files, ()).relations.values() for path in view.files}
-    users = digest_files([*networks, *home.sql_files, *read_by_views])
-    return digest(home.source, users, digest_files(files_under(*CODE_DIRS)))
+PUBLISHED = "warehouse"  # The ledger's entry for the last publishing, whose inputs are those of the whole study.
+UNFINISHED = "unfinished"  # Among the inputs of what the next run must try again, such as a failed fit.
+YOUR_FILES = ("networks", "labels", "sql", "method_files")
 
 
-def write_receipt(home: Home, settings: RunSettings, inputs: str) -> None:
-    """Record that what is published is the whole result of these inputs."""
-    write_cached(home.work / "receipt.json", _receipt(home, settings, inputs))
+def stamp(*paths: Path) -> str:
+    """For files that we wrote: it changes if anything else touches one, and costs no reading."""
+    found = sorted([*files_under(*paths), *filter(Path.is_file, paths)])
+    return digest([(path.name, (stat := path.stat()).st_size, stat.st_mtime_ns) for path in found])
 
 
-def is_current(home: Home, settings: RunSettings) -> bool:
-    receipt = read_cached(home.work / "receipt.json")
-    return bool(receipt) and receipt == _receipt(home, settings, inputs_digest(home))
+def _sql(home: Home) -> str:
+    views = UserViews.read(home.sql_files).relations.values()
+    return digest_files({*home.sql_files, *(path for view in views for path in view.files)})
 
 
-def _receipt(home: Home, settings: RunSettings, inputs: str) -> dict[str, object]:
-    return {
-        "inputs": inputs,
-        "settings": vars(settings),
-        "outputs": digest_files([home.warehouse, *files_under(home.report)]),
-        "fits": digest(sorted(path.name for path in home.fits.glob("*.json"))),
-    }
+def _methods(home: Home) -> str:
+    """With the versions of the libraries behind them."""
+    from nmaw.models.methods import METHODS
+    from nmaw.models.methods.user import source_version
+    from nmaw.warehouse.fits.user_methods import source_of
+
+    own = [source_version(source_of(path)) for path in home.method_files]
+    return digest([method.version for method in METHODS.values()], own)
+
+
+_INPUTS: dict[str, Callable[[Home], str]] = {
+    "source": lambda home: digest(home.source, digest_files(files_in(source_folder(home.source, home.downloads)))),
+    "networks": lambda home: digest_files(set(files_in(home.networks)) - {home.networks / LABELS_FILE}),
+    "labels": lambda home: digest_files(home.networks.glob(LABELS_FILE)),
+    "sql": _sql,
+    "method_files": lambda home: digest_files(home.method_files),
+    "method_versions": _methods,
+    "code": lambda _: code_digest("assets/**/*", "models/**/*", "sql/**/*", "warehouse/**/*"),
+    "outputs": lambda home: stamp(home.warehouse, home.history, home.report),
+}
+
+
+def of_files(home: Home, names: Iterable[str] = _INPUTS) -> dict[str, str]:
+    return {name: _INPUTS[name](home) for name in names}
+
+
+def of_settings(home: Home, settings: RunSettings) -> dict[str, str]:
+    return {name: str(value) for name, value in {"source_name": home.source, **vars(settings)}.items()}
+
+
+def changes(home: Home, now: dict[str, str]) -> set[str]:
+    """The names of the fingerprints that differ from those of what is published."""
+    published = Ledger.read(home.ledger)[PUBLISHED].inputs
+    return {name for name, fingerprint in now.items() if published.get(name, "") != fingerprint}
+
+
+def reasons_to_run(home: Home, settings: RunSettings) -> set[str]:
+    """Empty if a run would change nothing."""
+    return changes(home, of_files(home) | of_settings(home, settings) | {UNFINISHED: ""})

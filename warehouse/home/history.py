@@ -5,7 +5,6 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 import duckdb
-import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from nmaw.warehouse.catalog import database
@@ -25,15 +24,15 @@ def record_run(db: DuckDBPyConnection, home: Home) -> None:
         "finished_at": datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%S"),
         "is_draft": is_draft(db),
     }
-    results = db.sql("select name, description, value from headline_results").to_arrow_table().to_pylist()
-    database.replace(db, "run_history", pa.Table.from_pylist([*rows, *(run | result for result in results)]))
+    results = database.rows_of(db, "select name, description, value from headline_results")
+    database.replace(db, "run_history", [*rows, *(run | result for result in results)])
 
 
 def _published_runs(db: DuckDBPyConnection, home: Home) -> database.Rows:
     try:
         # Its table checks what the file holds.
         filed = list(json.loads(home.history.read_bytes())) if home.history.exists() else []
-        database.replace(db, "run_history", pa.Table.from_pylist(filed))
+        database.replace(db, "run_history", filed)
     except _NO_HISTORY as error:
         raise Refusal(
             f"{home.history} is damaged. Restore it from a backup, or delete it: the next run then takes the history "
@@ -52,6 +51,4 @@ def _last_run(rows: database.Rows) -> int:
 
 
 def rows_to_keep(db: DuckDBPyConnection) -> database.Rows:
-    return (
-        db.sql("select * replace (finished_at::varchar as finished_at) from run_history").to_arrow_table().to_pylist()
-    )
+    return database.rows_of(db, "select * replace (finished_at::varchar as finished_at) from run_history")

@@ -1,51 +1,32 @@
-"""What each asset in the working files was made from, so that a mixture of old and new is never published."""
+"""What each thing in the working files was made from. Nothing else decides what a run may skip."""
 
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from nmaw.warehouse.files import digest, read_cached, write_cached
+from nmaw.warehouse.files import read_cached, write_cached
+
+Parts = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Recipe:
-    """`version` covers an asset's own code and all the code upstream of it."""
+class Entry:
+    """All are fingerprints. The default is that of a thing never made."""
 
-    version: str
-    reads: tuple[str, ...]
+    code: str | None = None
+    reads: str | None = None  # Of the relations and assets that it read.
+    inputs: dict[str, str] = field(default_factory=dict)  # Of the files and settings that it read.
+    data: str | None = None  # Of the result. While it stays the same, nothing downstream is made again.
+    parts: Parts = field(default_factory=dict)  # By network, where an asset is made one network at a time.
 
 
-class Ledger:
-    def __init__(self, path: Path, recipes: Mapping[str, Recipe]) -> None:
-        self.path, self.recipes = path, recipes
-        self.entries: dict[str, dict[str, Any]] = read_cached(path)
+class Ledger(dict[str, Entry]):
+    @classmethod
+    def read(cls, path: Path) -> "Ledger":
+        return cls({name: Entry(**entry) for name, entry in read_cached(path).get("entries", {}).items()})
 
-    def record(self, name: str, content: object = None, subset: Collection[str] = ()) -> str:
-        """Returns the data version. Give `content` where the inputs alone do not settle the result."""
-        made_from = self._ingredients(name)
-        data = made_from if content is None else digest(content)
-        self.entries[name] = {"made_from": made_from, "data": data, "subset": sorted(subset)}
-        return data
+    def write(self, path: Path) -> None:
+        write_cached(path, {"entries": {name: vars(entry) for name, entry in self.items()}})
 
-    def subset(self, name: str) -> list[str]:
-        """The networks that the asset was last made for. Empty if it was made for all."""
-        return self.entries[name]["subset"]
-
-    def forget(self, names: Iterable[str]) -> None:
-        for name in names:
-            self.entries.pop(name, None)
-        self.save()
-
-    def save(self) -> None:
-        write_cached(self.path, self.entries)
-
-    def missing(self, names: Iterable[str]) -> list[str]:
-        return [name for name in names if name not in self.entries]
-
-    def stale(self, names: Iterable[str]) -> list[str]:
-        return [name for name in names if self.entries.get(name, {}).get("made_from") != self._ingredients(name)]
-
-    def _ingredients(self, name: str) -> str:
-        recipe = self.recipes[name]
-        return digest(recipe.version, [self.entries.get(read, {}).get("data") for read in recipe.reads])
+    def __missing__(self, name: str) -> Entry:
+        return Entry()

@@ -1,31 +1,22 @@
 """Open the published warehouse, read-only."""
 
-from pathlib import Path
-
 import duckdb
 from duckdb import DuckDBPyConnection
 
+from nmaw.warehouse.catalog.quoting import literal
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.home.folder import Home
 
 DRAFT = "DRAFT: some fits ran at less than the default precision. Run without --ess before you quote these results."
-_versions_opened: dict[tuple[int, int], int] = {}
-
-
-def _spelling(path: Path) -> str:
-    """DuckDB hands a process the snapshot that it already has open under the same name, even once a run has replaced
-    the file. With the `duckdb:` prefix it compares names as written, so each version gets its own number of slashes.
-    """
-    stat = path.stat()
-    slashes = _versions_opened.setdefault((stat.st_ino, stat.st_mtime_ns), len(_versions_opened))
-    return f"duckdb:{path.parent}{'/' * slashes}/{path.name}"
 
 
 def open_warehouse(home: Home) -> DuckDBPyConnection:
     if not home.warehouse.exists():
         raise Refusal(f"There is no warehouse in {home.path}. Build one with `nmaw run`, or give another --home.")
+    # Opened by its path, a file that this process has open already would give the old snapshot, even after a run.
+    db, path = duckdb.connect(), literal(home.warehouse)
     try:
-        return duckdb.connect(_spelling(home.warehouse), read_only=True)
+        return db.execute(f"attach {path} as warehouse (type duckdb, read_only); use warehouse; detach memory")
     except duckdb.Error as error:
         raise Refusal(
             f"{home.warehouse} cannot be opened. If another program has it open for writing, open it read-only there; "

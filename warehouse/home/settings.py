@@ -1,11 +1,11 @@
-"""The choices that a run's results depend on."""
+"""What a user chooses for a run. The command line's options and Dagster's configuration both come from here."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
-from nmaw.models.methods import DEFAULT_ESS, DEFAULT_SEED, Settings
+from nmaw.models.settings import DEFAULT_ESS, Settings
 from nmaw.warehouse.errors import Refusal
 
-DEFAULT_THRESHOLD = 0.10
 MEANINGS = {
     "ess": f"Effective sample size for every log odds ratio. Below {DEFAULT_ESS}, results are marked as a draft.",
     "seed": "Seed of the samplers.",
@@ -17,14 +17,14 @@ MEANINGS = {
 
 
 @dataclass(frozen=True)
-class RunSettings:
-    ess: int = DEFAULT_ESS
-    seed: int = DEFAULT_SEED
-    inconsistency_threshold: float = DEFAULT_THRESHOLD
+class RunSettings(Settings):
+    """The choices that results depend on: a fit's, and the study's own."""
+
+    inconsistency_threshold: float = 0.10
 
     def __post_init__(self) -> None:
         try:
-            Settings(self.ess, self.seed)
+            super().__post_init__()
         except ValueError as error:
             raise Refusal(str(error)) from error
         if self.seed >= 2**63:
@@ -34,4 +34,17 @@ class RunSettings:
 
     def row(self, source: str) -> dict[str, object]:
         """The row of the `run_settings` table."""
-        return {"source": source, **vars(self), "is_draft": self.ess < DEFAULT_ESS}
+        return {"source": source, **vars(self), "is_draft": self.ess < DEFAULT_ESS, "default_ess": DEFAULT_ESS}
+
+
+@dataclass(frozen=True)
+class Execution:
+    """Which fits to run and where. No networks means all."""
+
+    networks: Collection[str] = ()
+    workers: int | None = None
+    scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.workers is not None and self.workers < 1:
+            raise Refusal(f"workers is {self.workers}: give a whole number, 1 or more, or leave it out.")

@@ -44,11 +44,6 @@ def source_folder(source: str, cache_dir: Path) -> Path:
     return {"examples": EXAMPLES, "nmadb": nmadb.folder(cache_dir)}.get(source, Path(source))
 
 
-def input_files(source: str, networks_dir: Path, cache_dir: Path) -> list[Path]:
-    """Every file that can change what is loaded. Nothing is downloaded."""
-    return sorted({CORRECTIONS, *files_in(source_folder(source, cache_dir)), *files_in(networks_dir)})
-
-
 def list_networks(source: str, networks_dir: Path, cache_dir: Path) -> Listing:
     if source == "nmadb":
         nmadb.fetch(cache_dir)

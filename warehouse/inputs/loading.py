@@ -2,15 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from duckdb import DuckDBPyConnection
+
 from nmaw.models.network import coding_order, is_number
+from nmaw.warehouse.catalog import database
 from nmaw.warehouse.catalog.database import Rows
 from nmaw.warehouse.errors import Refusal
+from nmaw.warehouse.files import content_hash, digest
+from nmaw.warehouse.home.ledger import Parts
 from nmaw.warehouse.inputs.labels import USER_LABELS, Label, settings_in
-from nmaw.warehouse.inputs.listing import Entry, label_of, list_networks
+from nmaw.warehouse.inputs.listing import Entry, Listing, label_of, list_networks
 from nmaw.warehouse.inputs.readers.arms import Note, Reading
 from nmaw.warehouse.inputs.readers.formats import open_sheets
 from nmaw.warehouse.inputs.readers.network import read_network
@@ -19,7 +24,7 @@ from nmaw.warehouse.inputs.readers.sheets import refusing_damage
 from nmaw.warehouse.inputs.sources.catalogue import CATALOGUE_FILE
 from nmaw.warehouse.spreadsheets import csv_text
 
-RAW_TABLES = ("records", "raw_arms", "treatment_codes", "legends", "reading_notes", "labels")
+_BY_NETWORK = ("raw_arms", "treatment_codes", "legends", "reading_notes")
 
 
 @dataclass
@@ -35,9 +40,7 @@ class Collection:
 
     def add(self, network_id: str, origin: str, reading: Reading, catalogued: Mapping[str, Any] | None = None) -> None:
         key = {"network_id": network_id}
-        record = {"origin": origin, "file": reading.file, "is_catalogued": catalogued is not None, "is_binary": True}
-        record["layout"] = reading.understood or None
-        self.rows["records"].append({**key, "position": len(self.rows["records"]) + 1, **record, **(catalogued or {})})
+        self.record(network_id, origin, reading.file, reading.understood, catalogued)
         self.rows["raw_arms"] += [
             {
                 **key,
@@ -61,28 +64,72 @@ class Collection:
             for place, code in enumerate(codes, start=1)
         ]
         self.rows["legends"] += [{**key, "treatment_id": code, "name": name} for code, name in reading.names.items()]
-        for note in reading.notes:
-            self.note(network_id, reading.file, note)
+        for position, note in enumerate(reading.notes, start=1):
+            self.note(network_id, position, reading.file, note)
 
-    def note(self, network_id: str, file: str | None, note: Note) -> None:
-        notes = self.rows["reading_notes"]
-        place = {"network_id": network_id, "position": len(notes) + 1, "file": file, "file_row": note.row}
-        notes.append({**place, "kind": note.kind, "detail": note.detail})
+    def record(
+        self, network_id: str, origin: str, file: str | None, layout: str, catalogued: Mapping[str, Any] | None
+    ) -> None:
+        place = {"network_id": network_id, "position": len(self.rows["records"]) + 1, "origin": origin, "file": file}
+        record = {"layout": layout or None, "is_catalogued": catalogued is not None, "is_binary": True}
+        self.rows["records"].append({**place, **record, **(catalogued or {})})
+
+    def note(self, network_id: str, position: int, file: str | None, note: Note) -> None:
+        place = {"network_id": network_id, "position": position, "file": file, "file_row": note.row}
+        self.rows["reading_notes"].append({**place, "kind": note.kind, "detail": note.detail})
 
     def tables(self) -> dict[str, Rows]:
-        labels = [{"position": position, **asdict(label)} for position, label in enumerate(self.labels, start=1)]
-        rows = {**self.rows, "labels": labels}
-        return {name: rows.get(name, []) for name in RAW_TABLES}
+        return {name: self.rows[name] for name in ("records", *_BY_NETWORK)} | {"labels": label_rows(self.labels)}
+
+
+def label_rows(labels: Iterable[Label]) -> Rows:
+    return [{"position": position, **vars(label)} for position, label in enumerate(labels, start=1)]
+
+
+def load(db: DuckDBPyConnection, listing: Listing, before: Parts) -> Parts:
+    """Bring the raw tables, but for `labels`, up to date. A bad network becomes a record with a note.
+
+    `before` is what the last call on this database returned: only the files that have changed since are parsed.
+    """
+    collection, parts, kept = Collection(), {}, []
+    for entry in listing.entries:
+        fingerprint = _fingerprint(entry)
+        known, file, layout = before.get(entry.network_id, (None, None, ""))
+        if known == fingerprint:
+            kept.append(entry.network_id)
+            collection.record(entry.network_id, entry.origin, file, layout, entry.catalogued)
+        else:
+            reading = read_entry(entry)
+            collection.add(entry.network_id, entry.origin, reading, entry.catalogued)
+            file, layout = reading.file, reading.understood
+            if _fingerprint(entry) != fingerprint:
+                fingerprint = "changed while it was read"
+        parts[entry.network_id] = [fingerprint, file, layout]
+    for file, reason in listing.skipped.items():
+        collection.note(file, 0, file, Note("file_skipped", None, f"{file}: {reason}"))
+
+    database.replace(db, "records", collection.rows["records"])
+    for name in _BY_NETWORK:
+        database.keep_only(db, name, "network_id", kept)
+    db.execute("delete from reading_notes where kind = 'file_skipped'")
+    for name in _BY_NETWORK:
+        database.insert(db, name, collection.rows[name])
+    return parts
+
+
+def _fingerprint(entry: Entry) -> str:
+    """Of all that `read_entry` reads."""
+    contents = [content_hash(path) for path in entry.paths]
+    return digest(entry.files, contents, settings_in(entry.labels), label_of(entry, "file"), entry.catalogued)
 
 
 def read_collection(source: str, networks_dir: Path, cache_dir: Path) -> dict[str, Rows]:
-    """One table for each name in RAW_TABLES. A bad network becomes a record with a note; bad labels are refused."""
+    """Every raw table but `run_settings`."""
     listing = list_networks(source, networks_dir, cache_dir)
-    collection = Collection(listing.labels)
-    collection.read(listing.entries)
-    for file, reason in listing.skipped.items():
-        collection.note(file, file, Note("file_skipped", None, f"{file}: {reason}"))
-    return collection.tables()
+    with database.connect() as db:
+        load(db, listing, {})
+        tables = {name: database.rows_of(db, f"from {name}") for name in ("records", *_BY_NETWORK)}
+    return tables | {"labels": label_rows(listing.labels)}
 
 
 def read_entry(entry: Entry) -> Reading:

@@ -13,11 +13,12 @@ LISTED = 10
 
 def status_lines(home: Home) -> list[str]:
     with open_warehouse(home) as db:
-        lines = [*_contents(db), *_changes(db), *_files(db), *_warnings(db), *([DRAFT] if is_draft(db) else [])]
+        lines = [f"{name:<11}{value}" for name, value in contents(db).items()]
+        lines += [*_changes(db), *_files(db), *_warnings(db), *([DRAFT] if is_draft(db) else [])]
     return [*lines, f"Warehouse  {home.warehouse}", f"Report     {home.report / 'index.html'}"]
 
 
-def _contents(db: DuckDBPyConnection) -> Iterator[str]:
+def contents(db: DuckDBPyConnection) -> dict[str, str]:
     def counts(column: str, relation: str) -> str:
         rows = db.execute(
             f"select {column}, count(*) as n from {relation} group by all order by n desc, {column}"
@@ -25,13 +26,16 @@ def _contents(db: DuckDBPyConnection) -> Iterator[str]:
         parts = ", ".join(f"{n} {label.replace('_', ' ')}" for label, n in rows)
         return f"{sum(n for _, n in rows)}: {parts}" if rows else "none"
 
-    source, ess, seed, threshold, _ = db.execute("from run_settings").fetchall()[0]
+    settings = db.execute("select source, ess, seed, inconsistency_threshold from run_settings")
+    source, ess, seed, threshold = settings.fetchall()[0]
     run, finished_at = db.execute("select max(run_number), max(finished_at) from run_history").fetchall()[0]
-    yield f"Run        {run}, finished {finished_at} UTC"
-    yield f"Source     {source}"
-    yield f"Settings   ESS {ess}, seed {seed}, inconsistency threshold {threshold:g}"
-    yield f"Networks   {counts('reason', 'eligibility')}"
-    yield f"Fits       {counts('status', 'fits')}"
+    return {
+        "Run": f"{run}, finished {finished_at} UTC",
+        "Source": source,
+        "Settings": f"ESS {ess}, seed {seed}, inconsistency threshold {threshold:g}",
+        "Networks": counts("reason", "eligibility"),
+        "Fits": counts("status", "fits"),
+    }
 
 
 def _changes(db: DuckDBPyConnection) -> Iterator[str]:
@@ -65,17 +69,23 @@ def _warnings(db: DuckDBPyConnection) -> Iterator[str]:
     yield from (f"Warning: {message}" for _, message in db.execute("from input_warnings order by message").fetchall())
     queries = {
         "sql_warnings": "select message from sql_warnings order by all",
+        "method_warnings": "select message from method_warnings order by all",
         "fits": """
             select concat(method, ' on ', network_id, ': ', replace(status, '_', ' '), '. ', message)
             from fits where status <> 'converged' order by network_id, method""",
         "connected_networks": """
             select concat(count(*), ' connected networks lack fits, as the run was on a subset.')
             from connected_networks
-            where network_id not in (select network_id from fits group by network_id having count(*) = 5)
+            where network_id not in (
+                select network_id from fits
+                group by network_id having count(*) = (select count(distinct method) from fits)
+            )
             having count(*) > 0""",
     }
+    # A warehouse of an earlier release lacks some, until its next run.
+    present = {name for (name,) in db.execute("show tables").fetchall()}
     for relation, query in queries.items():
-        messages = db.execute(query).fetchall()
+        messages = db.execute(query).fetchall() if relation in present else []
         yield from (f"Warning: {message}" for (message,) in messages[:LISTED])
         if messages[LISTED:]:
             yield f"Warning: {len(messages) - LISTED} more like these are in {relation}."

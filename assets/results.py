@@ -1,0 +1,85 @@
+"""What the UI shows of an asset once it is made."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import dagster as dg
+
+from nmaw.assets.graph import is_asset
+from nmaw.warehouse.catalog.columns import Column, Source, product_columns
+from nmaw.warehouse.catalog.inspection import Inspection, inspect
+from nmaw.warehouse.catalog.relations import catalogue
+from nmaw.warehouse.files import code_digest, digest
+from nmaw.warehouse.home.workspace import Workspace
+
+GONE = "Its file has been deleted. Reload definitions to remove the asset."
+# The values that a reader looks for first, as a label and a value in each row.
+HIGHLIGHTS = {
+    "run_settings": "unpivot (select columns(*)::varchar from run_settings) on columns(*)",
+    "eligibility": """
+        select reason, count(*) from eligibility group by reason
+        union all select 'inconsistency threshold', inconsistency_threshold::varchar from run_settings order by all""",
+    "headline_results": "select description, printf('%.3g', value) from headline_results order by name",
+}
+
+
+def result(workspace: Workspace, name: str, metadata: dict[str, Any] | None = None) -> dg.MaterializeResult:
+    shown = _relation_metadata(workspace, name) if name in catalogue() else {}
+    version = dg.DataVersion(str(workspace.version(name)))
+    return dg.MaterializeResult(asset_key=name, metadata=(metadata or {}) | shown, data_version=version)
+
+
+def inspection(workspace: Workspace, name: str) -> Inspection:
+    return _once(workspace, "inspection", name, lambda: inspect(workspace.db, catalogue()[name]))
+
+
+def was_inspected(workspace: Workspace, name: str) -> bool:
+    return workspace.ledger[f"inspection of {name}"].data == _fingerprint(workspace, name)
+
+
+def table_metadata(columns: Sequence[Column], found: Inspection) -> dict[str, Any]:
+    """The row count, first rows, schema and column lineage."""
+    lineage = {
+        column.name: [dg.TableColumnDep(dg.AssetKey(name), source) for name, source in sorted(sources)]
+        for column in columns
+        if (sources := _sources_among_assets(column.sources))
+    }
+    names = [column.name for column in columns]
+    records = [dg.TableRecord(dict(zip(names, row, strict=True))) for row in found["sample"]]
+    return {
+        "dagster/row_count": found["n_rows"],
+        "dagster/column_schema": dg.TableSchema([dg.TableColumn(c.name, c.type, c.comment) for c in columns]),
+        "dagster/column_lineage": dg.TableColumnLineage(lineage),
+    } | (
+        {"rows" if len(records) == found["n_rows"] else "first rows": dg.MetadataValue.table(records)}
+        if records
+        else {}
+    )
+
+
+def _relation_metadata(workspace: Workspace, name: str) -> dict[str, Any]:
+    if catalogue()[name].kind == "macro":
+        return _once(workspace, "inspection", name, dict)
+    values = {}
+    if query := HIGHLIGHTS.get(name):
+        values = _once(workspace, "highlights", name, lambda: dict(workspace.db.execute(query).fetchall()))
+    return values | table_metadata(product_columns()[name], inspection(workspace, name))
+
+
+def _sources_among_assets(sources: Iterable[Source]) -> set[Source]:
+    """A helper view's columns are followed to where they come from."""
+    found = set()
+    for name, column in sources:
+        if name in catalogue() and is_asset(catalogue()[name]):
+            found.add((name, column))
+        elif helper := next((each for each in product_columns().get(name, []) if each.name == column), None):
+            found |= _sources_among_assets(helper.sources)
+    return found
+
+
+def _once(workspace: Workspace, what: str, name: str, find: Any) -> Any:
+    return workspace.recall(f"{what} of {name}", _fingerprint(workspace, name), find)
+
+
+def _fingerprint(workspace: Workspace, name: str) -> str:
+    return digest(workspace.version(name), code_digest("assets/results.py", "warehouse/catalog/inspection.py"))

@@ -1,0 +1,28 @@
+"""The test that decides which connected networks enter the study."""
+
+import dagster as dg
+
+from nmaw.assets.graph import relation_spec
+from nmaw.assets.results import result
+from nmaw.warehouse.files import code_digest
+from nmaw.warehouse.home.ledger import Parts
+from nmaw.warehouse.home.workspace import Made, Recipe, Workspace
+from nmaw.warehouse.study import inconsistency
+
+_CODE = code_digest(
+    "models/analysis/*", "models/outcomes/*", "models/network.py", "warehouse/study/inconsistency.py", "sql/*/incons*"
+)
+TESTS = Recipe("inconsistency_tests", _CODE, inconsistency.READS)
+
+
+@dg.multi_asset(specs=[relation_spec("inconsistency_tests", TESTS)])
+def test_inconsistency(workspace: dg.ResourceParam[Workspace]) -> dg.MaterializeResult:
+    tested = []
+
+    def test(before: Parts) -> Made:
+        parts = inconsistency.update_tests(workspace.db, before)
+        tested.extend(parts.items() - before.items())
+        return Made(sorted(parts.items()), parts)
+
+    workspace.refresh(TESTS, test)
+    return result(workspace, "inconsistency_tests", {"networks tested in this run": len(tested)})

@@ -1,0 +1,63 @@
+"""The last asset, and the only one that changes what readers see."""
+
+from collections.abc import Iterator
+
+import dagster as dg
+
+from nmaw.assets.results import inspection, result
+from nmaw.assets.stages import cohort, findings, fits, inputs, reporting, your_views
+from nmaw.assets.stages.checks import faults_of, subset_fitted
+from nmaw.warehouse.catalog import database
+from nmaw.warehouse.catalog.checks import CHECKS, repeated_key
+from nmaw.warehouse.catalog.relations import catalogue
+from nmaw.warehouse.errors import Refusal, some_of
+from nmaw.warehouse.home import freshness
+from nmaw.warehouse.home.ledger import Entry
+from nmaw.warehouse.home.publishing import publish
+from nmaw.warehouse.home.workspace import Workspace
+from nmaw.warehouse.outputs.status import contents
+
+RECIPES = [
+    *(inputs.SETTINGS, inputs.FILES, inputs.LABELS, cohort.TESTS, fits.REGISTRY, fits.FITS),
+    *(findings.MODELS, findings.HISTORY, *reporting.DRAWINGS.values(), reporting.REPORT, your_views.YOUR_VIEWS),
+]
+UNIQUE_KEYS = "No two rows of a relation share its stated key."
+UNCHANGED = "The warehouse and report are as the last run left them."
+
+
+@dg.asset(
+    deps=["report", "sql_warnings"],
+    group_name="publishing",
+    kinds={"duckdb"},
+    code_version="1",
+    check_specs=[dg.AssetCheckSpec("keys", asset="warehouse", description=UNIQUE_KEYS)],
+)
+def warehouse(workspace: dg.ResourceParam[Workspace]) -> Iterator[dg.AssetCheckResult | dg.MaterializeResult]:
+    """Replaces the home's warehouse.duckdb and report/, if every asset is up to date and no check has an error."""
+    home, db = workspace.home, workspace.db
+    if stale := [recipe.name for recipe in RECIPES if not workspace.is_consistent(recipe)]:
+        raise Refusal(f"These assets are out of date: {some_of(stale)}. Use Materialize all. {UNCHANGED}")
+    workspace.build(catalogue())
+    keyed = [relation for relation in catalogue().values() if relation.key]
+    repeats = [repeated_key(db, r) for r in keyed if inspection(workspace, r.name)["has_repeated_key"]]
+    yield dg.AssetCheckResult(check_name="keys", passed=not repeats, metadata={"faults": repeats})
+    # Asked for here too, so that no selection of assets can publish without them.
+    faults = [("keys", repeats, UNIQUE_KEYS)] + [
+        (name, faults_of(workspace, name), check.description)
+        for name, check in CHECKS.items()
+        if check.stops_publishing
+    ]
+    if failed := [f"  {name}: {some_of(found)}. {description}" for name, found, description in faults if found]:
+        raise Refusal("\n".join([f"These checks failed. {UNCHANGED}", *failed]))
+
+    publish(workspace)
+    if not subset_fitted(workspace):
+        home.remember(settings=database.rows_of(db, "select ess, seed, inconsistency_threshold from run_settings")[0])
+    made_from = {name: value for recipe in RECIPES for name, value in workspace.ledger[recipe.name].inputs.items()}
+    workspace.ledger[freshness.PUBLISHED] = Entry(
+        inputs=made_from | freshness.of_files(home, ["code", "outputs"]),
+        data=freshness.stamp(home.warehouse),
+        parts={name: workspace.version(name) for name in reporting.DRAWINGS},
+    )
+    paths = {"warehouse": home.warehouse, "report": home.report / "index.html"}
+    yield result(workspace, "warehouse", contents(db) | {name: dg.MetadataValue.path(p) for name, p in paths.items()})

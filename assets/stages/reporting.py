@@ -1,0 +1,42 @@
+"""The charts, and the report that shows them."""
+
+import logging
+from collections.abc import Iterator
+
+import dagster as dg
+
+from nmaw.assets.charts.catalog import CHARTS
+from nmaw.assets.charts.saving import save_chart
+from nmaw.assets.graph import recipe_spec, selected
+from nmaw.assets.report import site
+from nmaw.assets.results import result
+from nmaw.warehouse.files import code_digest
+from nmaw.warehouse.home.ledger import Parts
+from nmaw.warehouse.home.workspace import REPORT_FOLDER, Made, Recipe, Workspace
+
+_DRAWING = code_digest("assets/charts/*", "warehouse/spreadsheets.py")
+DRAWINGS = {name: Recipe(name, _DRAWING, (*chart.reads, REPORT_FOLDER)) for name, chart in CHARTS.items()}
+REPORT = Recipe("report", _DRAWING + code_digest("assets/report/**/*"), (*site.READS, *CHARTS, REPORT_FOLDER))
+_SPECS = {name: recipe_spec(recipe, CHARTS[name].title, "charts") for name, recipe in DRAWINGS.items()}
+log = logging.getLogger(__name__)
+
+
+@dg.multi_asset(specs=list(_SPECS.values()), can_subset=True)
+def draw(context: dg.AssetExecutionContext, workspace: dg.ResourceParam[Workspace]) -> Iterator[dg.MaterializeResult]:
+    for name in selected(context, _SPECS):
+        workspace.refresh(DRAWINGS[name], lambda _: save_chart(name, workspace.db, workspace.report))  # noqa: B023
+        yield result(workspace, name)
+
+
+@dg.multi_asset(specs=[recipe_spec(REPORT, "The study's page and one for each network.", "publishing")])
+def write_report(workspace: dg.ResourceParam[Workspace]) -> dg.MaterializeResult:
+    written = []
+
+    def write(before: Parts) -> Made:
+        log.info("Writing the report.")
+        pages = site.write_report(workspace.db, workspace.report, before)
+        written.extend(pages.items() - before.items())
+        return Made(parts=pages)
+
+    workspace.refresh(REPORT, write)
+    return result(workspace, "report", {"network pages written in this run": len(written)})

@@ -1,0 +1,68 @@
+"""The user's own .sql files."""
+
+from collections.abc import Iterator, Mapping
+
+import dagster as dg
+
+from nmaw.assets.graph import relation_spec, selected
+from nmaw.assets.results import GONE, result, table_metadata
+from nmaw.warehouse.catalog.columns import Columns, product_columns
+from nmaw.warehouse.catalog.inspection import inspect
+from nmaw.warehouse.catalog.relations import catalogue
+from nmaw.warehouse.catalog.user_views import UserViews, name_of
+from nmaw.warehouse.files import code_digest
+from nmaw.warehouse.home.ledger import Parts
+from nmaw.warehouse.home.workspace import Made, Recipe, Workspace
+
+VIEWS_GROUP = "your_views"
+# A user's file may read any relation, so these come last.
+YOUR_VIEWS = Recipe(
+    "sql_warnings",
+    code_digest("warehouse/catalog/user_views.py", "sql/*/sql_warnings.sql"),
+    tuple(name for name in catalogue() if name != "sql_warnings"),
+    ("sql",),
+)
+
+
+def view_assets(specs: Mapping[str, dg.AssetSpec]) -> dg.AssetsDefinition:
+    warnings = relation_spec("sql_warnings", YOUR_VIEWS).merge_attributes(deps=list(specs.values()))
+
+    @dg.multi_asset(
+        specs=[*specs.values(), warnings.replace_attributes(group_name=VIEWS_GROUP)],
+        check_specs=[
+            dg.AssetCheckSpec("builds", asset=s.key, description="The file is a view.") for s in specs.values()
+        ],
+        can_subset=True,
+    )
+    def build_your_views(
+        context: dg.AssetExecutionContext, workspace: dg.ResourceParam[Workspace]
+    ) -> Iterator[dg.MaterializeResult | dg.AssetCheckResult]:
+        db, files = workspace.db, workspace.home.sql_files
+
+        def build(_: Parts) -> Made:
+            return Made(parts=UserViews.read(workspace.home.sql_files).build(db))
+
+        workspace.refresh(YOUR_VIEWS, build)
+        built, views = workspace.ledger[YOUR_VIEWS.name].parts, UserViews.read(files).relations
+        problems = dict(db.execute("select file, message from sql_warnings").fetchall())
+        reasons = {name_of(path): problems.get(str(path)) for path in files}
+        columns = Columns(catalogue() | views)
+        columns.update(product_columns())
+        for name, spec in specs.items():
+            reason = None if name in built and name in views else reasons.get(name) or GONE
+            if name in selected(context, specs):
+                shown = (
+                    {"left out": reason} if reason else table_metadata(columns.of(db, name), inspect(db, views[name]))
+                )
+                version = dg.DataVersion(str(workspace.version(YOUR_VIEWS.name)))
+                yield dg.MaterializeResult(
+                    asset_key=spec.key, metadata={"dagster/row_count": 0} | shown, data_version=version
+                )
+            if dg.AssetCheckKey(spec.key, "builds") in context.selected_asset_check_keys:
+                yield dg.AssetCheckResult(
+                    asset_key=spec.key, check_name="builds", passed=not reason, description=reason
+                )
+        if warnings.key in context.selected_asset_keys:
+            yield result(workspace, "sql_warnings")
+
+    return build_your_views

@@ -1,0 +1,149 @@
+"""The home's working files, held under its lock for one run. Only what is out of date in them is made again."""
+
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from nmaw.warehouse.catalog import database
+from nmaw.warehouse.catalog.relations import catalogue, in_build_order, sql_version
+from nmaw.warehouse.errors import Refusal
+from nmaw.warehouse.files import code_digest, digest
+from nmaw.warehouse.home import freshness
+from nmaw.warehouse.home.folder import Home
+from nmaw.warehouse.home.ledger import Entry, Ledger, Parts
+
+# Entries of the ledger that are no asset's.
+REPORT_FOLDER, _CATALOGUE = "<report folder>", "<catalogue>"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """An asset that Python makes: its code, the relations and assets that it reads, and its inputs in `freshness`."""
+
+    name: str
+    code: str
+    reads: tuple[str, ...] = ()
+    inputs: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Made:
+    content: object = None  # What identifies the result. By default, all that it was made from.
+    parts: Parts = field(default_factory=dict)
+    is_final: bool = True  # False if the next run must try again, though nothing has changed.
+    is_whole: bool = True  # False if some of it is still out of date.
+
+
+class Workspace:
+    def __init__(self, home: Home) -> None:
+        self.home, self.file, self.report = home, home.work / "working.duckdb", home.work / "report"
+        self.ledger = Ledger.read(home.ledger)
+        self.made: set[str] = set()
+        self._versions: dict[str, str] = {}
+        # It is written again on closing. After a run that is killed, nothing counts as made.
+        home.ledger.unlink(missing_ok=True)
+        if not database.is_whole(self.file):
+            self._start_again()
+        if self.ledger[REPORT_FOLDER].parts != self._report_stamp():
+            shutil.rmtree(self.report, ignore_errors=True)
+            self.ledger[REPORT_FOLDER] = Entry(data=digest(*map(vars, self.ledger.values())))
+        self.report.mkdir(exist_ok=True)
+        self.db = database.connect(self.file)
+        self.recall(_CATALOGUE, code_digest("sql/*/*.sql"), self._drop_undefined)
+
+    def close(self) -> None:
+        self.db.close()
+        self.ledger[REPORT_FOLDER] = Entry(data=self.version(REPORT_FOLDER), parts=self._report_stamp())
+        self.ledger.write(self.home.ledger)
+
+    def version(self, name: str) -> str | None:
+        """The fingerprint of what an asset or relation holds, or will hold once its SQL is built."""
+        relation = catalogue().get(name)
+        if relation is None or relation.kind == "table":
+            return self.ledger[relation.maker if relation else name].data
+        if name not in self._versions:
+            self._versions[name] = digest(relation.text, self._versions_of(relation.reads(catalogue())))
+        return self._versions[name]
+
+    def build(self, names: Iterable[str]) -> None:
+        """Bring these relations, and the SQL that they read, up to date. What Python makes must be there already."""
+        names = list(names)
+        relations = in_build_order(catalogue(), [name for name in names if name in catalogue()])
+        needed = {*(relation.maker for relation in relations if relation.kind == "table"), *names}
+        if missing := sorted(name for name in needed if self.version(name) is None):
+            raise Refusal(f"These assets must be made first: {', '.join(missing)}. Use Materialize all.")
+        for relation in relations:
+            if relation.kind != "table":
+                # A view holds no rows, so only an edit outdates it.
+                version = self.version(relation.name) if relation.kind == "stored" else sql_version(relation.name)
+                self.recall(relation.name, version, lambda: database.define(self.db, relation))  # noqa: B023
+
+    def recall(self, name: str, fingerprint: str | None, make: Callable[[], Any]) -> Any:
+        """What `make` returned when it last ran with this fingerprint. It runs now if it never did."""
+        if self.ledger[name].data != fingerprint:
+            self.ledger.pop(name, None)
+            self.ledger[name] = Entry(data=fingerprint, parts={"value": make()})
+        return self.ledger[name].parts["value"]
+
+    def refresh(self, recipe: Recipe, make: Callable[[Parts], Made | None], given: Mapping[str, str] = {}) -> None:
+        """Make an asset, unless it is current. `make` gets the parts that it gave last time, if they still stand."""
+        self.build(recipe.reads)
+        before, inputs = self.ledger[recipe.name], self._inputs(recipe, given)
+        if self.is_consistent(recipe) and before.inputs == inputs:
+            return
+        # Should `make` stop halfway, nothing that it touched counts as made.
+        self.ledger.pop(recipe.name, None)
+        self._versions.clear()
+        made = make(before.parts if before.code == recipe.code else {}) or Made()
+        reads = self._versions_of(recipe.reads)
+        data = digest(recipe.code, [reads, inputs] if made.content is None else made.content)
+        # A file that changed meanwhile may have been read before the change or after it.
+        inputs = dict(inputs.items() & self._inputs(recipe, given).items())
+        if not made.is_final:
+            inputs[freshness.UNFINISHED] = "yes"
+        self.ledger[recipe.name] = Entry(recipe.code, reads if made.is_whole else None, inputs, data, made.parts)
+        self._versions.clear()
+        self.made.add(recipe.name)
+
+    def is_consistent(self, recipe: Recipe) -> bool:
+        """Whether this code made the asset, from what the working files hold now."""
+        entry = self.ledger[recipe.name]
+        return (entry.code, entry.reads) == (recipe.code, self._versions_of(recipe.reads))
+
+    def is_current(self, recipe: Recipe, given: Mapping[str, str] = {}) -> bool:
+        return self.is_consistent(recipe) and self.ledger[recipe.name].inputs == self._inputs(recipe, given)
+
+    def _inputs(self, recipe: Recipe, given: Mapping[str, str]) -> dict[str, str]:
+        return freshness.of_files(self.home, recipe.inputs) | dict(given)
+
+    def _versions_of(self, names: Iterable[str]) -> str:
+        return digest([self.version(name) for name in names])
+
+    def _report_stamp(self) -> Parts:
+        return {"stamp": freshness.stamp(self.report)}
+
+    def _drop_undefined(self) -> None:
+        for name in [*database.drop_unknown(self.db), *database.drop_outdated(self.db)]:
+            self.ledger.pop(catalogue()[name].maker if name in catalogue() else name, None)
+
+    def _start_again(self) -> None:
+        """From the published copy if that is whole, since it knows which fits a run on a subset must keep."""
+        self.ledger.clear()
+        self._discard_file()
+        if self.home.warehouse.exists():
+            shutil.copyfile(self.home.warehouse, self.file)
+            if not database.is_whole(self.file):
+                self._discard_file()
+
+    def _discard_file(self) -> None:
+        for path in (self.file, Path(f"{self.file}.wal")):
+            path.unlink(missing_ok=True)
+
+
+@contextmanager
+def open_workspace(home: Home) -> Iterator[Workspace]:
+    with home.lock(), closing(Workspace(home)) as workspace:
+        yield workspace
