@@ -1,26 +1,25 @@
-"""Run one fit by any method. The Bayesian code is imported on first use, since PyMC takes seconds to load."""
+"""Run one fit by any method."""
 
 import time
 from collections.abc import Callable
 from typing import Any
 
-from nmaw.models.frequentist import fit_csm3
 from nmaw.models.jobs import FitJob, failed_record
+from nmaw.models.kinds.base import FaultyMethod, Method
 from nmaw.models.records import Record
 
 
-def prepare(method: str) -> None:
+def prepare(method: Method) -> None:
     """Compile a method's code, or load it from the disk cache."""
-    if method != "csm3":
-        from nmaw.models.sampler.fit import compile_model
-
-        compile_model(method)
+    method.prepare()
 
 
 def run_fit(job: FitJob) -> Record:
     """What workers run. A fault becomes a record too, so that it stops no other fit."""
     try:
         return _fit(job)[0]
+    except FaultyMethod as fault:
+        return failed_record(job, str(fault))
     except Exception as error:
         return failed_record(job, f"{type(error).__name__}: {error}")
 
@@ -34,12 +33,6 @@ def fit_with_draws(job: FitJob) -> tuple[Record, Any]:
 def _fit(job: FitJob) -> tuple[Record, Callable[[], Any]]:
     prepare(job.method)
     start = time.perf_counter()
-    if job.method == "csm3":
-        results, draws = fit_csm3(job.network, job.random_generator()), lambda: None
-    else:
-        from nmaw.models.sampler.fit import sample_posterior
-        from nmaw.models.sampler.summary import inference_data, summarise
-
-        posterior = sample_posterior(job)
-        results, draws = summarise(posterior, job.settings.ess), lambda: inference_data(posterior)
-    return job.record(results | {"seconds": time.perf_counter() - start}), draws
+    results, draws = job.method.fit(job)
+    results["seconds"] = time.perf_counter() - start
+    return job.record(results), draws

@@ -70,6 +70,11 @@ class Network:
         return len(self.study)
 
     @property
+    def residual_df(self) -> int:
+        """The contrasts within studies, less the basic effects."""
+        return self.n_arms - len(self.study_sizes) - (self.n_treatments - 1)
+
+    @property
     def study_sizes(self) -> Indices:
         return np.bincount(self.study)
 
@@ -84,7 +89,7 @@ class Network:
         baselines, treatments = np.array(list(combinations(coded, 2))).T
         return baselines, treatments
 
-    @property
+    @cached_property
     def counts_hash(self) -> str:
         """Of the counts alone, whatever the labels."""
         columns = np.stack([self.study, self.treatment, self.events, self.participants])

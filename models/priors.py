@@ -1,73 +1,77 @@
-"""The priors' constants."""
+"""Priors as small objects, which need PyMC only when a model is compiled."""
 
 from dataclasses import dataclass
+from math import inf, isfinite
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
+from nmaw.models.kinds.base import FaultyMethod
 from nmaw.models.network import Network
 
-TAU_BOUNDS = (0.0, 10.0)
-SIGMA_BOUNDS = (0.0001, 10.0)
+# PyMC's names.
+PARAMETERS = {
+    "Uniform": ("lower", "upper"),
+    "HalfNormal": ("sigma",),
+    "HalfCauchy": ("beta",),
+    "HalfStudentT": ("nu", "sigma"),
+    "Exponential": ("lam",),
+    "Gamma": ("alpha", "beta"),
+    "LogNormal": ("mu", "sigma"),
+}
 
 
-def rho_bounds(n_treatments: Any) -> tuple[Any, float]:
-    """The range in which equal correlations are positive definite, for a number or a symbol."""
-    return -1 / (n_treatments - 1), 0.9999
+@dataclass(frozen=True, init=False)
+class Prior:
+    """A prior on a standard deviation: Prior("HalfNormal", sigma=0.5)."""
+
+    distribution: str
+    parameters: tuple[tuple[str, float], ...]
+
+    def __init__(self, distribution: str, **parameters: float) -> None:
+        if distribution not in PARAMETERS:
+            raise FaultyMethod(f"The prior is {distribution!r}: give one of {', '.join(PARAMETERS)}.")
+        names = PARAMETERS[distribution]
+        if set(parameters) != set(names):
+            raise FaultyMethod(f"Give {distribution} exactly these parameters: {', '.join(names)}.")
+        # Compiled code does not check its parameters.
+        for name, value in parameters.items():
+            if not (isinstance(value, Real) and isfinite(value)):
+                raise FaultyMethod(f"{name} is {value!r}: give a finite number.")
+            if value <= 0 and name not in ("mu", "lower"):
+                raise FaultyMethod(f"{name} is {value!r}: give a number above 0.")
+        vars(self).update(
+            distribution=distribution, parameters=tuple((name, float(parameters[name])) for name in names)
+        )
+        if not 0 <= self.bounds[0] < self.bounds[1]:
+            raise FaultyMethod(f"lower is {self.bounds[0]}: give a number that is 0 or more, and below upper.")
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        parameters = dict(self.parameters)
+        return parameters.get("lower", 0.0), parameters.get("upper", inf)
+
+    def declare(self, name: str, **options: Any) -> Any:
+        """Add a variable with this prior to the PyMC model that is being built."""
+        import pymc as pm
+
+        return getattr(pm, self.distribution)(name, **dict(self.parameters), **options)
 
 
-def variance_bounds(method: str, n_treatments: int) -> list[tuple[float, float]]:
-    """Of τ, or of each σ and then ρ."""
-    return {
-        "csm1": [TAU_BOUNDS],
-        "csm2": [(0.0, np.inf)],
-        "asm1": [SIGMA_BOUNDS, rho_bounds(n_treatments)],
-        "asm2": [SIGMA_BOUNDS] * n_treatments + [rho_bounds(n_treatments)],
-    }[method]
+VAGUE_TAU = Prior("Uniform", lower=0, upper=10)
+VAGUE_SIGMA = Prior("Uniform", lower=0.0001, upper=10)
 
 
-def effect_sd(network: Network, method: str) -> float:
-    """The SD of the vague normal priors: pcnetmeta's, or gemtc's 15 times the largest log odds ratio in a study."""
-    if method.startswith("asm"):
-        return 1000**0.5
+def require_prior(name: str, value: object) -> None:
+    if not isinstance(value, Prior):
+        raise FaultyMethod(f'{name} is {value!r}: give a prior, such as nmaw.Prior("HalfNormal", sigma=0.5).')
+
+
+def vague_effect_sd(network: Network) -> float:
+    """gemtc's: 15 times the largest log odds ratio in a study."""
     log_odds, _ = network.log_odds(0.5)
     starts = network.baseline_arms
     largest = float((np.maximum.reduceat(log_odds, starts) - np.minimum.reduceat(log_odds, starts)).max())
     # gemtc has no floor. Where trials show no effect, its prior drags rare baselines toward 50% and so invents one.
     return 15 * max(1.0, largest)
-
-
-@dataclass(frozen=True)
-class HeterogeneityPrior:
-    """log τ² ~ Normal(mean, sd)."""
-
-    objectivity: str
-    comparison_type: str
-    log_tau2_mean: float
-    log_tau2_sd: float
-
-
-# Turner et al. 2012, Int J Epidemiol 41:818. "objective" is their all-cause mortality.
-TURNER_PRIORS = [
-    HeterogeneityPrior("objective", "pharmacological vs placebo", -4.06, 1.45),
-    HeterogeneityPrior("objective", "pharmacological vs pharmacological", -4.27, 1.48),
-    HeterogeneityPrior("objective", "non-pharmacological vs any", -3.93, 1.51),
-    HeterogeneityPrior("semi-objective", "pharmacological vs placebo", -3.02, 1.85),
-    HeterogeneityPrior("semi-objective", "pharmacological vs pharmacological", -3.23, 1.88),
-    HeterogeneityPrior("semi-objective", "non-pharmacological vs any", -2.89, 1.91),
-    HeterogeneityPrior("subjective", "pharmacological vs placebo", -2.13, 1.58),
-    HeterogeneityPrior("subjective", "pharmacological vs pharmacological", -2.34, 1.62),
-    HeterogeneityPrior("subjective", "non-pharmacological vs any", -2.01, 1.64),
-]
-
-
-def turner_prior(objectivity: str | None, comparison_type: str | None) -> HeterogeneityPrior:
-    """Where a label is unknown, the compatible prior with the largest median."""
-    compatible = [
-        prior
-        for prior in TURNER_PRIORS
-        if objectivity in (None, prior.objectivity) and comparison_type in (None, prior.comparison_type)
-    ]
-    if not compatible:
-        raise ValueError(f"No prior has objectivity {objectivity!r} and comparison type {comparison_type!r}.")
-    return max(compatible, key=lambda prior: prior.log_tau2_mean)

@@ -13,7 +13,8 @@ from nmaw.assets.charts.catalog import CHARTS
 from nmaw.assets.charts.saving import save_chart
 from nmaw.assets.report.site import write_report
 from nmaw.models.fitting import run_fit
-from nmaw.models.methods import METHODS, Settings, method_rows
+from nmaw.models.methods import METHODS, method_rows
+from nmaw.models.settings import Settings
 from nmaw.warehouse.catalog import database
 from nmaw.warehouse.fits import planning
 from nmaw.warehouse.inputs import loading

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 from scipy.special import chdtrc
 
 from nmaw.models.network import Floats, Network
 from nmaw.models.outcomes.binary import Studies, studies_by_size
+from nmaw.models.restricted_likelihood import best_tau, negative_log_likelihood
 
-TAU_GRID = np.append(0, np.geomspace(0.02, 50, 16))  # The restricted likelihood can have two peaks.
 TAU_STEP = 1e-3  # For derivatives in τ.
 
 
@@ -41,12 +40,8 @@ class Designs:
         precision = self._sum(weights)
         effects = np.linalg.solve(precision, self._sum(weights @ log_or))
         residual = log_or - effects[self.design]
-        deviance = (
-            (residual * (weights @ residual)).sum()
-            + np.linalg.slogdet(precision)[1].sum()
-            - np.linalg.slogdet(weights)[1].sum()
-        )
-        return Pooled(effects, precision, deviance / 2)
+        q = (residual * (weights @ residual)).sum()
+        return Pooled(effects, precision, negative_log_likelihood(q, precision, [self.studies], tau))
 
     def consistent_effects(self, n_treatments: int) -> Floats:
         """How each design's effects follow from the basic ones."""
@@ -70,17 +65,8 @@ def design_by_treatment_test(network: Network) -> InconsistencyTest:
     return InconsistencyTest(df, chi2, float(chdtrc(df, chi2)))
 
 
-def _negative_log_likelihood(tau: float, groups: list[Designs]) -> float:
-    return sum(group.pool(tau).negative_log_likelihood for group in groups)
-
-
 def _reml_tau(groups: list[Designs]) -> float:
-    best = int(np.argmin([_negative_log_likelihood(tau, groups) for tau in TAU_GRID]))
-    around = TAU_GRID[max(best - 1, 0) : best + 2]
-    search = minimize_scalar(
-        _negative_log_likelihood, bounds=(around[0], around[-1]), args=(groups,), options={"xatol": 1e-7}
-    )
-    return float(search.x)
+    return best_tau(lambda tau: sum(group.pool(tau).negative_log_likelihood for group in groups))
 
 
 def _wald_statistic(groups: list[Designs], tau: float, n_treatments: int) -> float:

@@ -1,58 +1,30 @@
-"""The five methods and the settings that a fit is run with."""
+"""The built-in methods. Each is the object `method` in the file that is named for its id."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import replace
+from importlib import import_module
+
+from nmaw.models.kinds.base import Method
+from nmaw.models.versions import module_source
+
+PROTOCOL = ("csm1", "csm2", "csm3", "asm1", "asm2")
+OTHERS = ("csm4", "common", "reml")
+COLUMNS = ("title", "family", "estimand", "is_bayesian", "has_variance_per_treatment", "file", "version")
 
 
-@dataclass(frozen=True)
-class Method:
-    id: str
-    title: str
-    family: str = "contrast"
-    estimand: str = "conditional"
-    is_bayesian: bool = True
-    has_variance_per_treatment: bool = False
-    file: str | None = None
+def _built_in(id_: str) -> Method:
+    module = f"{__name__}.{id_}"
+    return replace(import_module(module).method, id=id_, source=module_source(module))
 
 
-METHODS = {
-    method.id: method
-    for method in (
-        Method("csm1", "Contrast synthesis, Bayesian, vague prior on τ"),
-        Method("csm2", "Contrast synthesis, Bayesian, empirical prior on τ²"),
-        Method("csm3", "Contrast synthesis, frequentist", is_bayesian=False),
-        Method("asm1", "Arm synthesis, one variance", "arm", "averaged"),
-        Method("asm2", "Arm synthesis, a variance for each treatment", "arm", "averaged", True, True),
-    )
-}
-PROTOCOL = tuple(METHODS)
+METHODS = {id_: _built_in(id_) for id_ in (*PROTOCOL, *OTHERS)}
 
 
 def method_rows(methods: Iterable[Method], protocol: Collection[str] = PROTOCOL) -> list[dict[str, object]]:
     """The rows of the table `methods`, the protocol's first."""
     ordered = sorted(methods, key=lambda method: method.id not in protocol)
     return [
-        {"method": method.id, "in_protocol": method.id in protocol, "place": place, "version": ""}
-        | {name: value for name, value in vars(method).items() if name != "id"}
+        {"method": method.id, "in_protocol": method.id in protocol, "place": place}
+        | {name: getattr(method, name) for name in COLUMNS}
         for place, method in enumerate(ordered, start=1)
     ]
-
-
-ARM_METHODS = [method for method in METHODS if method.startswith("asm")]
-DEFAULT_ESS = 4000
-DEFAULT_SEED = 2017
-ESS_RANGE = range(100, 50_001)
-
-
-@dataclass(frozen=True)
-class Settings:
-    """Precision, as the bulk ESS of every pairwise log odds ratio, and the random seed."""
-
-    ess: int = DEFAULT_ESS
-    seed: int = DEFAULT_SEED
-
-    def __post_init__(self) -> None:
-        if self.ess not in ESS_RANGE:
-            raise ValueError(f"ess is {self.ess}: give a whole number from {ESS_RANGE[0]} to {ESS_RANGE[-1]}.")
-        if self.seed < 0:
-            raise ValueError(f"seed is {self.seed}: give a whole number, 0 or more.")

@@ -1,4 +1,4 @@
-"""Observed log odds ratios and their weights, shared by csm3 and the inconsistency test."""
+"""Observed log odds ratios and their weights, shared by least squares and the inconsistency test."""
 
 from dataclasses import dataclass
 

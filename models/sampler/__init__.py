@@ -1,1 +1,1 @@
-"""The four Bayesian methods: their densities in PyMC, and what samples them fast."""
+"""What draws from a Bayesian model and summarises the draws. It knows no method by name."""

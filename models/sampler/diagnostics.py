@@ -1,25 +1,27 @@
-"""ArviZ's diagnostics for many quantities at once. Draws have the axes quantity, chain, draw."""
+"""The diagnostics of Vehtari et al. 2021, for many quantities at once. Draws have the axes quantity, chain, draw.
+
+Tests hold them to ArviZ's, whose import alone takes longer than most fits.
+"""
 
 from functools import lru_cache
 
 import numpy as np
-from arviz_stats.base import array_stats as arviz
+from scipy.fft import irfft, next_fast_len, rfft
 from scipy.special import ndtri
 
 from nmaw.models.network import Floats
 
 
 def bulk_ess_and_rhat(draws: Floats) -> tuple[Floats, Floats]:
-    """As ArviZ's "bulk" and "rank" methods, which spend most of their time ranking the same draws again."""
+    """Of the rank-normalised halves of the chains."""
     halves = _split(draws)
     scores = _normal_scores(halves)
     folded = _normal_scores(abs(halves - np.median(halves, axis=(1, 2), keepdims=True)))
-    rhat = np.maximum(arviz.rhat(scores, method="identity"), arviz.rhat(folded, method="identity"))
-    return arviz.ess(scores, method="identity"), rhat
+    return _ess(scores), np.maximum(_rhat(scores), _rhat(folded))
 
 
 def mean_mcse(draws: Floats) -> Floats:
-    return draws.std(axis=(1, 2), ddof=1) / np.sqrt(arviz.ess(_split(draws), method="identity"))
+    return draws.std(axis=(1, 2), ddof=1) / np.sqrt(_ess(_split(draws)))
 
 
 def sd_mcse(draws: Floats) -> Floats:
@@ -52,6 +54,29 @@ def brooks_gelman_rubin(draws: Floats) -> Floats:
     return np.sqrt((df + 3) / (df + 1) * pooled / within)
 
 
+def _rhat(draws: Floats) -> Floats:
+    n = draws.shape[2]
+    return np.sqrt((n - 1) / n + draws.mean(axis=2).var(axis=1, ddof=1) / draws.var(axis=2, ddof=1).mean(axis=1))
+
+
+def _ess(draws: Floats) -> Floats:
+    """Geyer's estimate: sum the autocorrelations in pairs, each no larger than the last, while they are positive."""
+    _, m, n = draws.shape
+    means, padded = draws.mean(axis=2, keepdims=True), next_fast_len(2 * n, real=True)
+    spectrum = rfft(draws - means, padded)
+    autocovariance = irfft((spectrum.real**2 + spectrum.imag**2).mean(axis=1), padded)[:, :n] / n
+    ess = np.full(len(draws), float(m * n))
+    for i in np.flatnonzero(np.ptp(draws, axis=(1, 2)) != 0):
+        within = autocovariance[i, 0]
+        correlation = 1 - (within * n / (n - 1) - autocovariance[i]) / (within + means[i].var(ddof=1))
+        correlation[0] = 1
+        pairs = correlation[: (n - 1) // 2 * 2].reshape(-1, 2).sum(axis=1)
+        stop = np.append(pairs[:-1] > 0, False).argmin()
+        time = 2 * np.minimum.accumulate(pairs[:stop]).sum() - 1 + np.maximum(correlation[2 * stop], 0)
+        ess[i] /= np.maximum(time, 1 / np.log10(m * n))
+    return ess
+
+
 def _split(draws: Floats) -> Floats:
     half = draws.shape[2] // 2
     return np.concatenate([draws[..., :half], draws[..., -half:]], axis=1)
@@ -59,7 +84,8 @@ def _split(draws: Floats) -> Floats:
 
 def _normal_scores(draws: Floats) -> Floats:
     scores = np.empty(draws.shape)
-    for row, out in zip(draws.reshape(len(draws), -1), scores.reshape(len(draws), -1), strict=True):
+    rows = len(draws), draws.shape[1] * draws.shape[2]
+    for row, out in zip(draws.reshape(rows), scores.reshape(rows), strict=True):
         order = row.argsort()
         ties = np.flatnonzero(np.diff(row[order], prepend=np.nan, append=np.nan))  # Where each run of equals starts.
         out[order] = np.repeat(_scores_by_half_rank(len(row))[ties[:-1] + ties[1:] - 1], np.diff(ties))

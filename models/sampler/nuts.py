@@ -1,19 +1,29 @@
 """Run one chain of nutpie's NUTS on a compiled target."""
 
-from typing import NamedTuple
+import sys
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from nutpie import _lib as nutpie
 
-from nmaw.models.network import Floats
 from nmaw.models.sampler.callbacks import Target, callbacks
+from nmaw.models.sampler.sampling import Chain
 
 
-class Chain(NamedTuple):
-    draws: Floats  # A row per draw.
-    divergences: int
-    steps: int  # Gradient evaluations, warm-up included.
+def _nutpie_core() -> Any:
+    """nutpie's compiled module without the package around it, which takes seconds to import ArviZ and xarray."""
+    name = "nutpie._lib"
+    if name not in sys.modules:
+        package: Any = find_spec("nutpie")
+        spec: Any = PathFinder.find_spec(name, package.submodule_search_locations)
+        sys.modules[name] = module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[name])
+    return sys.modules[name]
+
+
+nutpie = _nutpie_core()
 
 
 def run_chain(

@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.special import log_ndtr
 
 from nmaw.models.network import Floats, Network
 from nmaw.models.sampler.diagnostics import bulk_ess_and_rhat, sd_mcse
@@ -19,38 +18,23 @@ class Posterior:
     """Arrays have the axes quantity, chain, draw."""
 
     network: Network
-    method: str
-    variances: Floats  # τ, or each σ and then ρ.
-    effects: Floats  # Basic effects, or each μ.
+    log_odds: Floats  # By treatment. Without `mu`, only their differences have a meaning.
+    variances: Floats
+    variance_labels: list[tuple[str, str | None]]  # Each one's name, and its treatment if it has one.
     divergences: int
-
-    @property
-    def is_contrast(self) -> bool:
-        return self.method.startswith("csm")
+    mu: Floats | None = None  # The mean probits of a model that gives absolute risks.
 
     @property
     def length(self) -> int:
-        return self.effects.shape[2]
+        return self.log_odds.shape[2]
 
     @property
     def n_draws(self) -> int:
-        return self.effects[0].size
+        return self.log_odds[0].size
 
-    @property
-    def variance_labels(self) -> list[tuple[str, str | None]]:
-        """Each variance parameter's name, and its treatment if it has one."""
-        if self.is_contrast:
-            return [("tau", None)]
-        owners = self.network.treatment_ids if self.method == "asm2" else (None,)
-        return [*(("sigma", owner) for owner in owners), ("rho", None)]
-
-    @cached_property
-    def log_odds(self) -> Floats:
-        """By treatment: against the reference (csm), or of the population-averaged risk (asm)."""
-        if self.is_contrast:
-            return np.pad(self.effects, ((1, 0), (0, 0), (0, 0)))
-        probit = self.effects / np.sqrt(1 + self.variances[:-1] ** 2)
-        return log_ndtr(probit) - log_ndtr(-probit)
+    def variance(self, name: str) -> Floats:
+        """The variance parameters of one name."""
+        return self.variances[[label == name for label, _ in self.variance_labels]]
 
     def log_or(self, pairs: Any) -> Floats:
         baseline, treatment = self.network.pairs
@@ -82,4 +66,4 @@ class Posterior:
 
     @property
     def max_rhat(self) -> float:
-        return float(np.max([self.pair_mixing[1].max(), self.variance_mixing[1].max()]))
+        return float(np.append(self.pair_mixing[1], self.variance_mixing[1]).max())

@@ -1,7 +1,9 @@
 """When a Bayesian fit has converged, and how far it has yet to go."""
 
-from nmaw.models.methods import DEFAULT_ESS
+from math import inf
+
 from nmaw.models.sampler.posterior import Posterior
+from nmaw.models.settings import DEFAULT_ESS
 
 MAX_RHAT = 1.01
 MAX_DIVERGENT_SHARE = 0.001
@@ -19,7 +21,7 @@ def excess_divergences(posterior: Posterior) -> float:
 def shortfalls(posterior: Posterior, ess: int) -> dict[str, float]:
     """Each criterion that more draws would meet and these do not, with the factor by which they must grow."""
     scale = ess / DEFAULT_ESS
-    variance_ess, se_error = posterior.variance_mixing[0].min(), _se_error(posterior)
+    variance_ess, se_error = posterior.variance_mixing[0].min(initial=inf), _se_error(posterior)
     growth = {
         f"the smallest ESS of a log odds ratio is {posterior.min_ess:.0f}": ess / posterior.min_ess,
         f"the smallest ESS of a variance parameter is {variance_ess:.0f}": VARIANCE_ESS * scale / variance_ess,

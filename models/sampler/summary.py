@@ -6,18 +6,25 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
+from nmaw.models.kinds.base import Fitted
 from nmaw.models.network import Floats
 from nmaw.models.ranking import rank_draws, rank_probabilities
-from nmaw.models.records import Record, pair_rows, rows
+from nmaw.models.records import History, Results, Treatment, VarianceParameter, pair_rows, rows
 from nmaw.models.sampler.diagnostics import brooks_gelman_rubin, mean_mcse, median_mcse
 from nmaw.models.sampler.posterior import Posterior
 from nmaw.models.sampler.precision import verdict
+from nmaw.models.sampler.sampling import Sampler
 
 HISTORY_QUANTITIES = 3  # Of the log odds ratios, and again of the variance parameters.
 HISTORY_LENGTH = 100
 
 
-def summarise(posterior: Posterior, ess: int) -> Record:
+def fitted(sampler: Sampler) -> Fitted:
+    posterior = sampler.sample()
+    return Fitted(summarise(posterior, sampler.ess), lambda: inference_data(posterior))
+
+
+def summarise(posterior: Posterior, ess: int) -> Results:
     status, message = verdict(posterior, ess)
     median, low, high, mean, mcse, psrf = posterior.for_each_pair(
         lambda draws: (
@@ -33,14 +40,14 @@ def summarise(posterior: Posterior, ess: int) -> Record:
     return {
         "status": status,
         "message": message,
-        "tau2": shared["tau"] ** 2 if posterior.is_contrast else None,
+        "tau2": shared["tau"] ** 2 if "tau" in shared else None,
         "sigma": shared.get("sigma"),
         "rho": shared.get("rho"),
         "max_rhat": posterior.max_rhat,
-        "max_psrf": float(max(psrf.max(), brooks_gelman_rubin(posterior.variances).max())),
+        "max_psrf": float(np.append(psrf, brooks_gelman_rubin(posterior.variances)).max()),
         "min_ess": posterior.min_ess,
         "divergences": posterior.divergences,
-        "chains": posterior.effects.shape[1],
+        "chains": posterior.log_odds.shape[1],
         "draws": posterior.n_draws,
         "estimates": pair_rows(
             posterior.network,
@@ -67,13 +74,12 @@ def inference_data(posterior: Posterior) -> Any:
     comparisons = [
         f"{ids[treatment]} vs {ids[baseline]}" for baseline, treatment in np.transpose(posterior.network.pairs)
     ]
-    variables, dims = {"log_or": posterior.log_or(slice(None))}, {"log_or": ["comparison"]}
-    if posterior.is_contrast:
-        variables["tau"] = posterior.variances[0]
-    else:
-        variables |= {"risk": expit(posterior.log_odds), "mu": posterior.effects, "rho": posterior.variances[-1]}
-        variables["sigma"] = posterior.variances[:-1] if posterior.method == "asm2" else posterior.variances[0]
-        dims |= {name: ["treatment"] for name in ("risk", "mu", "sigma") if variables[name].ndim == 3}
+    variables = {"log_or": posterior.log_or(slice(None))}
+    for name, owner in dict(posterior.variance_labels).items():
+        variables[name] = posterior.variance(name)[0] if owner is None else posterior.variance(name)
+    if posterior.mu is not None:
+        variables |= {"risk": expit(posterior.log_odds), "mu": posterior.mu}
+    dims = {name: ["treatment"] for name, draws in variables.items() if draws.ndim == 3} | {"log_or": ["comparison"]}
     return arviz.from_dict(
         {name: np.moveaxis(draws, (-2, -1), (0, 1)) for name, draws in variables.items()},
         coords={"comparison": comparisons, "treatment": list(ids)},
@@ -85,7 +91,7 @@ def _median_and_interval(draws: Floats) -> Floats:
     return np.quantile(draws, [0.5, 0.025, 0.975], axis=(1, 2))
 
 
-def _treatments(posterior: Posterior) -> list[Record]:
+def _treatments(posterior: Posterior) -> list[Treatment]:
     network = posterior.network
     scores = 1 - rank_draws(posterior.log_odds) / (network.n_treatments - 1)
     columns: dict[str, Any] = {
@@ -94,14 +100,16 @@ def _treatments(posterior: Posterior) -> list[Record]:
         "sucra_mcse": mean_mcse(scores),
         "rank_probabilities": rank_probabilities(posterior.log_odds),
     }
-    if not posterior.is_contrast:
+    if posterior.mu is not None:
         columns["risk"], columns["risk_low"], columns["risk_high"] = expit(_median_and_interval(posterior.log_odds))
-        columns["sigma"] = np.broadcast_to(np.median(posterior.variances[:-1], axis=(1, 2)), network.n_treatments)
+        columns["sigma"] = np.broadcast_to(np.median(posterior.variance("sigma"), axis=(1, 2)), network.n_treatments)
         columns["is_single_arm"] = np.bincount(network.treatment) == 1
     return rows(**columns)
 
 
-def _variance_parameters(posterior: Posterior) -> list[Record]:
+def _variance_parameters(posterior: Posterior) -> list[VarianceParameter]:
+    if not posterior.variance_labels:
+        return []
     names, owners = zip(*posterior.variance_labels, strict=True)
     (median, low, high), (ess, rhat) = _median_and_interval(posterior.variances), posterior.variance_mixing
     return rows(
@@ -116,10 +124,10 @@ def _variance_parameters(posterior: Posterior) -> list[Record]:
     )
 
 
-def _history(posterior: Posterior) -> list[Record]:
+def _history(posterior: Posterior) -> list[History]:
     """Thinned chains of the quantities with the smallest ESS."""
     pairs = pair_rows(posterior.network)
-    quantities = [
+    quantities: list[Any] = [
         ({"parameter": "log_or", **pairs[i]}, posterior.log_or(i))
         for i in posterior.pair_mixing[0].argsort()[:HISTORY_QUANTITIES]
     ] + [

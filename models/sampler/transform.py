@@ -4,8 +4,8 @@ The map is triangular: variance parameters; then treatment effects given those; 
 the effects and the arms before it. It makes z nearly standard normal by standing a Gaussian in for each arm's
 likelihood. Its settings decide the speed alone: the posterior is exact for any of them.
 
-All four models share one structure. An arm's predictor is its treatment's effect plus `scale` times u, where a
-study's u have precision I − ρ/(1 + (m − 1)ρ)·11′. Contrast synthesis is the case ρ = 1.
+In every structure, an arm's predictor is its treatment's effect plus `scale` times u, where a study's u have
+precision I − ρ/(1 + (m − 1)ρ)·11′. Fixed baselines are the case ρ = 1. docs/sampler.md derives each step.
 
 Each `_pull_back…` is the reverse-mode derivative of the step above it; `d_x` is the gradient with respect to x.
 """
@@ -17,6 +17,7 @@ import numpy as np
 from numba import njit
 
 from nmaw.models.network import Floats
+from nmaw.models.sampler.data import Structure
 
 
 def _record(integers: str, floats: str) -> np.dtype:
@@ -54,7 +55,8 @@ class Workspace(NamedTuple):
     d_factor: Floats
     parameters: Floats
     n_variances: int
-    is_contrast: int  # 1 or 0; also the number of effects held at 0.
+    structure: int
+    n_held: int  # The number of effects held at 0: one with fixed baselines, else none.
     effect_precision: float
 
 
@@ -82,10 +84,10 @@ def push_forward(work: Workspace, z: Floats) -> float:
 @compiled
 def pull_back(work: Workspace, z: Floats, d_parameters: Floats, d_z: Floats) -> None:
     """From the log density's gradient, fill `d_z` with that of the log density plus the log Jacobian."""
-    rho = 1.0 if work.is_contrast else work.parameters[work.n_variances - 1]
+    rho = _correlation(work)
     for k, treatment in enumerate(work.treatments):
         treatment.d_scale = treatment.d_mean = 0.0
-        treatment.d_effect = d_parameters[work.n_variances + k - work.is_contrast] if k >= work.is_contrast else 0.0
+        treatment.d_effect = d_parameters[work.n_variances + k - work.n_held] if k >= work.n_held else 0.0
     d_rho = _pull_back_arms(work, rho, z, d_parameters, d_z)
     _pull_back_effects(work, d_z)
     d_rho += _pull_back_precision(work, rho)
@@ -151,10 +153,18 @@ def _pull_back_warp(work: Workspace, d_z: Floats) -> None:
 
 
 @compiled
+def _correlation(work: Workspace) -> float:
+    if work.structure == Structure.RANDOM_BASELINES:
+        tau, baseline_sd = work.parameters[0], work.parameters[1]
+        return baseline_sd**2 / (baseline_sd**2 + tau**2 / 2)
+    return work.parameters[work.n_variances - 1] if work.structure == Structure.CORRELATED_ARMS else 1.0
+
+
+@compiled
 def _share_variances(work: Workspace) -> float:
     """Set each treatment's scale, τ/√2 or σ√(1 − ρ), and return ρ."""
-    rho = 1.0 if work.is_contrast else work.parameters[work.n_variances - 1]
-    unshared = sqrt(0.5 if work.is_contrast else 1 - rho)
+    rho = _correlation(work)
+    unshared = sqrt(1 - rho if work.structure == Structure.CORRELATED_ARMS else 0.5)
     for k, treatment in enumerate(work.treatments):
         treatment.scale = work.parameters[k if work.n_variances > 2 else 0] * unshared
         treatment.inverse_scale = 1 / treatment.scale
@@ -170,8 +180,12 @@ def _pull_back_variances(work: Workspace, rho: float, d_rho: float, d_parameters
         i = k if work.n_variances > 2 else 0
         d_z[i] += treatment.d_scale * treatment.scale / work.parameters[i]
         d_log_unshared += treatment.d_scale * treatment.scale
-    if not work.is_contrast:
+    if work.structure == Structure.CORRELATED_ARMS:
         d_z[work.n_variances - 1] += d_rho - d_log_unshared / (2 * (1 - rho))
+    elif work.structure == Structure.RANDOM_BASELINES:
+        d_log_ratio = d_rho * 2 * rho * (1 - rho)  # ρ depends only on the ratio of the baselines' SD to τ.
+        d_z[0] -= d_log_ratio / work.parameters[0]
+        d_z[1] += d_log_ratio / work.parameters[1]
 
 
 @compiled
@@ -238,7 +252,7 @@ def _pull_back_precision(work: Workspace, rho: float) -> float:
 @compiled
 def _place_effects(work: Workspace) -> float:
     """With the precision LL′: effects = L⁻ᵀ(L⁻¹X′Wy + warped z)."""
-    factor, treatments, first = work.factor, work.treatments, work.is_contrast
+    factor, treatments, first = work.factor, work.treatments, work.n_held
     product, logarithm = 1.0, 0.0
     for k in range(first, len(treatments)):
         mean = treatments[k].mean
@@ -265,7 +279,7 @@ def _place_effects(work: Workspace) -> float:
 @compiled
 def _pull_back_effects(work: Workspace, d_z: Floats) -> None:
     """Leaves the gradient of X′Wy in `d_mean`, and that of the precision in `d_factor`."""
-    factor, d_factor, treatments, first = work.factor, work.d_factor, work.treatments, work.is_contrast
+    factor, d_factor, treatments, first = work.factor, work.d_factor, work.treatments, work.n_held
     for k in range(first, len(treatments)):
         treatment = treatments[k]
         for j in range(first, k):
@@ -327,7 +341,7 @@ def _place_arms(work: Workspace, rho: float, z: Floats) -> float:
 
 @compiled
 def _share_wall(work: Workspace, study: Any) -> None:
-    """In a contrast model, the first arm of a study with no events sets its level, and so meets every arm's wall."""
+    """With fixed baselines, the first arm of a study with no events sets its level, and so meets every arm's wall."""
     first, nearest, total = work.arms[study.start], -inf, 0.0
     for i in range(study.start, study.stop):
         arm = work.arms[i]

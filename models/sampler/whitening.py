@@ -4,14 +4,13 @@ A pilot has a row per draw: the parameters, then the warped coordinates of the v
 """
 
 import numpy as np
-from scipy import stats
 
+from nmaw.models.kinds.whitened import WhitenedModel
 from nmaw.models.network import Floats, Indices, Network
-from nmaw.models.priors import HeterogeneityPrior, variance_bounds
 from nmaw.models.sampler import warps
 from nmaw.models.sampler.callbacks import Target
-from nmaw.models.sampler.compilation import density_address
-from nmaw.models.sampler.densities import Data
+from nmaw.models.sampler.data import Data, Structure
+from nmaw.models.sampler.links import LINKS
 from nmaw.models.sampler.transform import ARM, STUDY, TREATMENT, Workspace
 
 LEAST_PRECISION = 1e-6
@@ -19,31 +18,31 @@ UNBOUNDED_SD = 8.0  # A contrast that only the prior bounds has more than this.
 
 
 class Whitening:
-    def __init__(self, network: Network, method: str, prior: HeterogeneityPrior | None, effect_sd: float) -> None:
-        is_contrast = method.startswith("csm")
-        self.network = network
-        self.link = stats.logistic if is_contrast else stats.norm
-        self.work = _workspace(network, is_contrast, variance_bounds(method, network.n_treatments), effect_sd)
-        self.target = Target(density_address(method), Data.of(network, effect_sd, prior), self.work)
+    def __init__(self, network: Network, model: WhitenedModel, data: Data) -> None:
+        is_contrast, effect_sd = model.structure == Structure.FIXED_BASELINES, float(data.effect_sd)
+        bounds = [(variance.low, variance.high) for variance in model.variances(network)]
+        self.network, self.link = network, LINKS[model.link]
+        self.work = _workspace(network, model.structure, bounds, effect_sd)
+        self.target = Target(model, data, self.work)
         self.baseline_precision = np.zeros(network.n_arms)
         self.baseline_precision[network.baseline_arms] = is_contrast / effect_sd**2
 
-        # In an arm model, a treatment with no events at all keeps its prior and gets its wall from its warp.
+        # Without fixed baselines, a treatment with no events at all keeps its prior and gets its wall from its warp.
         self.walled = _common_side(network, network.treatment) * (not is_contrast)
         for k in np.flatnonzero(self.walled).tolist():
             wall, width = self._wall(network.participants[network.treatment == k].sum())
             warp = self.work.warps[self.work.n_variances + k]
-            warps.set_wall(warp, self.walled[k], wall, width, k if method == "asm2" else 0, effect_sd)
+            warps.set_wall(warp, self.walled[k], wall, width, k if model.has_variance_per_treatment else 0, effect_sd)
 
         risk = (network.events + 0.5) / (network.participants + 1)
-        observed = self.link.ppf(risk)
+        observed = self.link.quantile(risk)
         self._set_stand_ins(observed, network.participants * self.link.pdf(observed) ** 2 / (risk * (1 - risk)))
 
     def refit_stand_ins(self, pilot: Floats) -> None:
         """Regress each likelihood's slope on its predictor: a Gaussian's slope is linear."""
         predictors = pilot[:, len(self.work.warps) : len(self.work.parameters)]
-        log_pdf = self.link.logpdf(predictors)
-        up, down = (np.exp(log_pdf - self.link.logcdf(sign * predictors)) for sign in (1, -1))
+        log_pdf = self.link.log_pdf(predictors)
+        up, down = (np.exp(log_pdf - self.link.log_cdf(sign * predictors)) for sign in (1, -1))
         slope = self.network.events * (up + down) - self.network.participants * down
         centred = predictors - predictors.mean(axis=0)
         precision = np.maximum(-(slope * centred).sum(axis=0) / (centred**2).sum(axis=0), LEAST_PRECISION)
@@ -63,11 +62,13 @@ class Whitening:
 
     def _wide_contrasts(self, pilot: Floats, sd: float) -> list[int]:
         effects = range(self.work.n_variances, len(self.work.warps))
-        return [i for i in effects if self.work.is_contrast and pilot[:, i].std() > sd]
+        return [i for i in effects if self.work.n_held and pilot[:, i].std() > sd]
 
     def _wall(self, participants: Floats) -> tuple[Floats, Floats]:
         """Where the chance of no events is a half, and half the distance over which it falls from 84% to 16%."""
-        near, middle, far = (self.link.ppf(-np.expm1(np.log(chance) / participants)) for chance in (0.84, 0.5, 0.16))
+        near, middle, far = (
+            self.link.quantile(-np.expm1(np.log(chance) / participants)) for chance in (0.84, 0.5, 0.16)
+        )
         return middle, (far - near) / 2
 
     def _set_stand_ins(self, mean: Floats, precision: Floats) -> None:
@@ -91,8 +92,10 @@ def _common_side(network: Network, group: Indices) -> Indices:
     return np.trunc(np.bincount(group, network.one_sided) / np.bincount(group)).astype(int)
 
 
-def _workspace(network: Network, is_contrast: bool, bounds: list[tuple[float, float]], effect_sd: float) -> Workspace:
-    n_treatments = network.n_treatments
+def _workspace(
+    network: Network, structure: Structure, bounds: list[tuple[float, float]], effect_sd: float
+) -> Workspace:
+    n_treatments, is_contrast = network.n_treatments, structure == Structure.FIXED_BASELINES
     first_warps = warps.initial(bounds, n_treatments - is_contrast)
     studies = np.zeros(len(network.study_sizes), STUDY)
     studies["start"], studies["stop"] = network.baseline_arms, network.study_sizes.cumsum()
@@ -106,6 +109,7 @@ def _workspace(network: Network, is_contrast: bool, bounds: list[tuple[float, fl
         d_factor=np.zeros((n_treatments, n_treatments)),
         parameters=np.zeros(len(first_warps) + network.n_arms),
         n_variances=len(bounds),
-        is_contrast=int(is_contrast),
+        structure=int(structure),
+        n_held=int(is_contrast),
         effect_precision=effect_sd**-2,
     )

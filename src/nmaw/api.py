@@ -12,7 +12,8 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from nmaw.models.fitting import fit_with_draws
-from nmaw.models.methods import DEFAULT_ESS, DEFAULT_SEED, METHODS, Settings
+from nmaw.models.methods import METHODS
+from nmaw.models.settings import DEFAULT_ESS, DEFAULT_SEED, Settings
 from nmaw.warehouse.catalog import database
 from nmaw.warehouse.catalog.relations import catalogue
 from nmaw.warehouse.errors import Refusal

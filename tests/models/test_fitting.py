@@ -6,9 +6,10 @@ import pytest
 
 from nmaw.models.fitting import fit_with_draws, run_fit
 from nmaw.models.jobs import FitJob
-from nmaw.models.methods import METHODS, Settings
+from nmaw.models.methods import METHODS
 from nmaw.models.priors import turner_prior
 from nmaw.models.sampler import sampling
+from nmaw.models.settings import Settings
 
 QUICK = Settings(ess=400)
 COLUMNS = ["study", "treatment", "events", "participants"]

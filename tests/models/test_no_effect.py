@@ -7,7 +7,8 @@ from cohorts import INPUTS
 
 from nmaw.models.fitting import run_fit
 from nmaw.models.jobs import FitJob
-from nmaw.models.methods import METHODS, Settings
+from nmaw.models.methods import METHODS
+from nmaw.models.settings import Settings
 
 pytestmark = pytest.mark.parametrize("method", METHODS)
 

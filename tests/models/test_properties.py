@@ -7,7 +7,8 @@ import pytest
 from nmaw.models.analysis.inconsistency import design_by_treatment_test
 from nmaw.models.fitting import run_fit
 from nmaw.models.jobs import FitJob
-from nmaw.models.methods import METHODS, Settings
+from nmaw.models.methods import METHODS
+from nmaw.models.settings import Settings
 
 pytestmark = [pytest.mark.parametrize("method", METHODS), pytest.mark.parametrize("seed", [0, 1])]
 

@@ -7,7 +7,7 @@ import pytest
 from homes import have_ended, workers_of
 
 from nmaw.models.jobs import FitJob
-from nmaw.models.methods import Settings
+from nmaw.models.settings import Settings
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.fits import cluster, planning, progress
 from nmaw.warehouse.fits.store import FitStore

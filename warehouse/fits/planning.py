@@ -11,9 +11,9 @@ from duckdb import DuckDBPyConnection
 from loky import cpu_count
 
 from nmaw.models.jobs import FitJob
-from nmaw.models.methods import Settings
 from nmaw.models.network import Network
 from nmaw.models.records import Record
+from nmaw.models.settings import Settings
 from nmaw.warehouse.catalog import database
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.fits.cluster import fit_on_cluster

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from nmaw.models.methods import DEFAULT_ESS, DEFAULT_SEED, Settings
+from nmaw.models.settings import DEFAULT_ESS, DEFAULT_SEED, Settings
 from nmaw.warehouse.errors import Refusal
 
 DEFAULT_THRESHOLD = 0.10

@@ -1,0 +1,43 @@
+"""Random study baselines: logit pᵢₖ = aᵢ + dₖ + eᵢₖ, with aᵢ ~ N(m, s²) and eᵢₖ ~ N(0, τ²/2)."""
+
+from dataclasses import dataclass
+
+from nmaw.models.kinds.whitened import Variance, WhitenedModel
+from nmaw.models.network import Network
+from nmaw.models.priors import VAGUE_TAU
+from nmaw.models.sampler.data import Data, Structure
+
+
+@dataclass(frozen=True)
+class RandomBaselines(WhitenedModel):
+    family = "arm"
+    structure = Structure.RANDOM_BASELINES
+
+    def variances(self, network: Network) -> list[Variance]:
+        return [Variance(name, *VAGUE_TAU.bounds) for name in ("tau", "baseline_sd")]
+
+    def declare(self, data: Data) -> None:
+        import pymc as pm
+        import pytensor.tensor as pt
+
+        tau, baseline_sd = VAGUE_TAU.declare("tau"), VAGUE_TAU.declare("baseline_sd")
+        means = pm.Flat("effects", shape=data.treatment_size.shape)  # Each m + dₖ, where d₀ is 0.
+        m, d = means[0], means[1:] - means[0]
+        pm.Potential("vague_priors", -(m**2 + (d**2).sum()) / (2 * data.effect_sd**2))
+        log_odds = pm.Flat("predictors", shape=data.events.shape)
+
+        # With aᵢ integrated out, n arms have the variance τ²/2 + ns² along their mean and τ²/2 across it.
+        mean, scatter = data.split_by_study(log_odds - means[data.treatment])
+        across = tau**2 / 2
+        along = across + data.study_size * baseline_sd**2
+        deviance = (
+            (data.study_size * mean**2 / along + pt.log(along)).sum()
+            + (scatter**2).sum() / across
+            + data.n_contrasts * pt.log(across)
+        )
+        pm.Potential("random_effects", -deviance / 2)
+
+        pm.Potential("binomial", data.logit_binomial(log_odds))
+
+
+method = RandomBaselines("Contrast synthesis, Bayesian, random study baselines")

@@ -1,0 +1,60 @@
+"""NUTS on a model's whitened coordinates, after a pilot has chosen the whitening."""
+
+import numpy as np
+
+from nmaw.models.kinds.whitened import WhitenedModel
+from nmaw.models.network import Floats, Network
+from nmaw.models.sampler.data import Data
+from nmaw.models.sampler.nuts import run_chain
+from nmaw.models.sampler.posterior import Posterior
+from nmaw.models.sampler.sampling import TARGET_ACCEPTS, Chain, Sampler
+from nmaw.models.sampler.whitening import Whitening
+
+PILOT_DRAWS = 200
+WARM_UP = 80
+
+
+class WhitenedSampler(Sampler):
+    def __init__(self, network: Network, model: WhitenedModel, data: Data, ess: int, rng: np.random.Generator) -> None:
+        super().__init__(ess, rng)
+        self.network, self.model, self.whitening = network, model, Whitening(network, model, data)
+
+    def chain(self, length: int) -> Chain:
+        return self._run(length, len(self.whitening.work.warps))
+
+    def posterior(self, draws: Floats, divergences: int) -> Posterior:
+        variances, effects = np.split(draws, [self.whitening.work.n_variances])
+        labels = [(variance.name, variance.treatment_id) for variance in self.model.variances(self.network)]
+        mu = effects if self.model.has_risks else None
+        return Posterior(self.network, self.model.log_odds(variances, effects), variances, labels, divergences, mu)
+
+    def adapt(self) -> None:
+        whitening = self.whitening
+        pilot = self._pilot()
+        whitening.refit_variance_warps(pilot)
+        whitening.refit_stand_ins(pilot)
+        if whitening.may_have_unbounded_contrasts(pilot):
+            # New stand-ins move the effects' coordinates, so their warps come last.
+            for refit in (whitening.refit_stand_ins, whitening.refit_unbounded_warps, whitening.refit_unbounded_warps):
+                refit(self._pilot())
+
+    def _pilot(self) -> Floats:
+        work = self.whitening.work
+        while True:
+            pilot, _, steps = self._run(PILOT_DRAWS * (1 + self.caution), len(work.parameters) + len(work.warps))
+            self.steps_left -= steps
+            has_moved = len(np.unique(pilot[:, 0])) > len(pilot) / 10
+            if has_moved:
+                return pilot
+            if not self.grow_cautious():
+                raise RuntimeError("The sampler could not move, even with its shortest steps.")
+
+    def _run(self, draws: int, n_kept: int) -> Chain:
+        return run_chain(
+            self.whitening.target,
+            self.rng,
+            warm_up=WARM_UP * (1 + self.caution),
+            draws=draws,
+            n_kept=n_kept,
+            target_accept=TARGET_ACCEPTS[self.caution],
+        )
