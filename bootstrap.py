@@ -35,7 +35,7 @@ def main(arguments: list[str]) -> None:
     if arguments[:1] == ["test"]:
         install("[test,dask]")
         os.chdir(ROOT)
-        command = [str(PROGRAMS / "pytest"), *arguments[1:]]
+        command = [str(PROGRAMS / "pytest"), "--numprocesses=2", *arguments[1:]]
     else:
         install("")
         command = [str(PROGRAMS / "nmaw"), *arguments]

@@ -33,9 +33,9 @@ def seconds(*command: object, repeats: int = 1) -> float:
     return sorted(times)[repeats // 2]
 
 
-def write_network(path: Path) -> Path:
+def write_network(path: Path, seed: int = 1) -> Path:
     """30 two-arm studies of 6 treatments."""
-    rng = random.Random(1)
+    rng = random.Random(seed)
     lines = ["study,treatment,events,participants"]
     for study in range(30):
         risk = rng.uniform(0.1, 0.4)

@@ -1,9 +1,11 @@
 """One home is built from the examples for the whole session, as a draft, so that it is quick."""
 
+import os
 import shutil
 from types import SimpleNamespace
 
 import pytest
+from filelock import FileLock
 from homes import DRAFT
 
 from nmaw.cli import main
@@ -13,9 +15,14 @@ from nmaw.warehouse.home.folder import Home
 @pytest.fixture(scope="session")
 def examples_home(tmp_path_factory):
     """For tests that only read. Its path has characters that SQL, globs and URLs give a meaning to."""
-    path = tmp_path_factory.mktemp("examples") / "Zoë's [study] #1"
-    assert main(["run", "--home", str(path), *DRAFT]) == 0
-    return Home.find(path)
+    folder = tmp_path_factory.getbasetemp()
+    # pytest-xdist's workers share one.
+    folder = folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder
+    home = Home.find(folder / "Zoë's [study] #1")
+    with FileLock(folder / "examples.lock"):
+        if not home.warehouse.exists():
+            assert main(["run", "--home", str(home.path), *DRAFT]) == 0
+    return home
 
 
 @pytest.fixture

@@ -12,10 +12,11 @@ import psutil
 
 from nmaw.assets.launch import open_instance
 from nmaw.assets.pipeline import definitions_for
-from nmaw.warehouse.files import digest_files
-from nmaw.warehouse.home.freshness import files_under
+from nmaw.models.methods import METHODS
+from nmaw.warehouse.files import digest_files, files_under
 from nmaw.warehouse.home.reading import open_warehouse
 
+N_FITS = 8 * len(METHODS)  # Of the examples.
 DRAFT = ("--ess", "200")
 NMAW = [sys.executable, "-c", "import sys; from nmaw.cli import main; sys.exit(main())"]
 SMALL_NETWORK = """study,treatment,events,participants
@@ -35,14 +36,15 @@ def query(home, sql):
         return db.execute(sql).fetchall()
 
 
-def materialize(home, *names, **configs):
-    job = definitions_for(home).resolve_job_def("study")
+def materialize(home, *names, files=None, **configs):
+    """With no names, as Materialize all does."""
+    job = definitions_for(home, files).resolve_job_def("study")
     config = {
         "ops": {step: {"config": values} for step, values in configs.items()},
         "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
     }
     with open_instance(home) as instance:
-        return job.execute_in_process(config, instance=instance, asset_selection=list(map(dg.AssetKey, names)))
+        return job.execute_in_process(config, instance=instance, asset_selection=list(map(dg.AssetKey, names)) or None)
 
 
 def published(home):
@@ -71,11 +73,19 @@ def have_ended(processes):
 
 
 def workers_of(pid):
+    """They are forked from a server, which is the process's child."""
     found = []
     for child in psutil.Process(pid).children():
         with suppress(psutil.NoSuchProcess):
-            found += [child] if "--multiprocessing-fork" in child.cmdline() else []
+            found += child.children() if "forkserver" in " ".join(child.cmdline()) else []
     return found
+
+
+def latest(home, name):
+    """The metadata of an asset's last materialisation."""
+    with open_instance(home) as instance:
+        found = instance.get_latest_materialization_event(dg.AssetKey(name)).asset_materialization.metadata
+    return {key: value.value for key, value in found.items()}
 
 
 @contextmanager

@@ -1,33 +1,75 @@
 import dagster as dg
+import pytest
 from homes import SMALL_NETWORK, materialize
 
+from nmaw.assets import automation
 from nmaw.assets.automation import files_sensor, nightly_schedule
+from nmaw.assets.pipeline import definitions_for
+from nmaw.assets.previews import previews_sensor
 from nmaw.warehouse.catalog import database
 from nmaw.warehouse.home.folder import Home
 
 
-def ticker(home):
-    sensor, context = files_sensor(home), dg.build_sensor_context()
-    return lambda: isinstance(sensor(context), dg.RunRequest)
+@pytest.fixture
+def instance():
+    with dg.DagsterInstance.ephemeral() as instance:
+        yield instance
 
 
-def test_the_sensor_waits_out_a_copy_then_runs_once(home):
+@pytest.fixture
+def ticker(instance):
+    """Each call of the result is one tick of the sensor, and gives its request or its reason."""
+
+    def make(home):
+        sensor, context = files_sensor(home), dg.build_sensor_context(instance=instance)
+        return lambda: getattr(answer := sensor(context), "skip_message", answer)
+
+    return make
+
+
+def test_the_sensor_waits_out_a_copy(home, ticker):
     tick, file = ticker(home), home.networks / "mine.csv"
-    assert [tick(), tick()] == [False, False]
+    assert "as they are" in tick()
     for size in (20, 60, len(SMALL_NETWORK)):
         file.write_text(SMALL_NETWORK[:size])
-        assert not tick()
-    assert [tick(), tick(), tick()] == [True, False, False]
+        assert "Waiting" in tick()
+    with home.lock():
+        assert "under way" in tick()
+    assert isinstance(tick(), dg.RunRequest)
+    file.unlink()
+    assert "as they are" in tick()
 
 
-def test_the_sensor_notices_changes_and_removals(tmp_path):
+@pytest.mark.parametrize("name", ["networks/labels.csv", "sql/mine.sql", "methods/mine.py"])
+def test_the_sensor_leaves_an_empty_home_alone_and_notices_each_kind_of_file(tmp_path, ticker, name):
     home = Home.find(tmp_path)
     home.create()
-    tick, file = ticker(home), home.networks / "mine.csv"
-    assert [tick(), tick()] == [False, False]
-    for change in (lambda: file.write_text("one"), lambda: file.write_text("other"), file.unlink):
-        change()
-        assert [tick(), tick(), tick()] == [False, True, False]
+    tick = ticker(home)
+    assert "empty" in tick()
+    (home.path / name).write_text("text")
+    assert "Waiting" in tick() and isinstance(tick(), dg.RunRequest)
+
+
+def test_a_run_that_does_not_finish_is_tried_again_and_then_named(home, ticker, instance, monkeypatch):
+    tick, job = ticker(home), definitions_for(home).resolve_job_def("study")
+    (home.networks / "mine.csv").write_text(SMALL_NETWORK)
+    tick()
+    instance.report_run_failed(instance.create_run_for_job(job, tags=tick().tags))
+    instance.create_run_for_job(job, tags=tick().tags)
+    assert "starting" in tick()
+    monkeypatch.setattr(automation, "START_SECONDS", -5)  # So it was killed, and said nothing.
+    instance.report_run_canceled(instance.create_run_for_job(job, tags=tick().tags))
+    assert "3 runs on them did not finish" in tick()
+
+
+def test_previews_are_drawn_once_and_name_their_network(examples_home, instance):
+    sensor, cursor, shown = previews_sensor(examples_home), None, {}
+    while isinstance(answer := sensor(dg.build_sensor_context(instance, cursor)), dg.SensorResult):
+        assert not shown.keys() & {event.asset_key for event in answer.asset_events}
+        shown |= {event.asset_key: event.metadata for event in answer.asset_events}
+        cursor = answer.cursor
+    assert len(shown) > 15 and all("base64,iVBOR" in metadata["preview"].value for metadata in shown.values())
+    assert "baker2009" in shown[dg.AssetKey("figure_1")]["preview of"].value
 
 
 def test_the_schedule_runs_only_after_a_change_and_takes_the_last_settings_once_its_turn_comes(home):

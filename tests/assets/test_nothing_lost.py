@@ -11,7 +11,7 @@ import dagster as dg
 import duckdb
 import psutil
 import pytest
-from homes import DRAFT, have_ended, materialize, published, query, started, stored_fits, wait_for, workers_of
+from homes import DRAFT, N_FITS, have_ended, materialize, published, query, started, stored_fits, wait_for, workers_of
 
 from nmaw.assets.launch import open_instance
 from nmaw.warehouse.catalog import database
@@ -45,7 +45,7 @@ def test_a_study_survives_kill_9_ctrl_c_a_dead_worker_a_second_run_and_an_open_r
     assert (status, published(home)) == (1, old)
     assert "Interrupted" in messages and "Traceback" not in messages
     finished = stored_fits(home)
-    assert after_kill.items() < finished.items() and len(finished) < 80
+    assert after_kill.items() < finished.items() and len(finished) < 2 * N_FITS
 
     with started(home, "run", *NEW_SEED) as first:
         wait_for(lambda: len(workers_of(first.pid)) == 2)
@@ -53,10 +53,10 @@ def test_a_study_survives_kill_9_ctrl_c_a_dead_worker_a_second_run_and_an_open_r
         with started(home, "run", *NEW_SEED) as second:
             (_, first_messages), (second_output, second_messages) = first.communicate(), second.communicate()
     assert (first.returncode, second.returncode) == (0, 0)
-    assert f"{len(finished) - 40} fits are stored and {80 - len(finished)} are to do" in first_messages
+    assert f"{2 * N_FITS - len(finished)} are to do" in first_messages
     assert "Waiting" in second_messages and "Nothing has changed" in second_output
     assert finished.items() < stored_fits(home).items()
-    assert query(home, "select seed, count(*) from fits where status <> 'failed' group by seed") == [(1, 40)]
+    assert query(home, "select seed, count(*) from fits where status <> 'failed' group by seed") == [(1, N_FITS)]
     assert reader.execute("select distinct seed from fits").fetchall() == [(2017,)]
     with open_instance(home) as instance:
         assert all(run.is_finished for run in instance.get_runs())
@@ -86,7 +86,7 @@ def truncate(path, share=0.5):
 def test_what_can_be_made_again_is_made_again(home, cli):
     estimates = query(home, "from estimates order by all")
     truncate(home.work / "working.duckdb")
-    for name in ("work/ledger.json", "work/receipt.json", "work/report/pages.json", "dagster/history/runs.db"):
+    for name in ("work/ledger.json", "work/report/index.html", "dagster/history/runs.db"):
         truncate(home.path / name)
     (home.dagster / "history" / "runs" / "index.db").write_text("no database" * 100)
     # As a kill would leave it just after the warehouse was replaced.
@@ -123,7 +123,8 @@ def test_a_damaged_history_is_named_and_kept(home, content):
 
 
 PUBLISH = """
-import errno, os, shutil, signal, sys
+import errno, os, shutil, signal, sys, types
+from nmaw.warehouse.catalog import database
 from nmaw.warehouse.home import publishing
 from nmaw.warehouse.home.folder import Home
 
@@ -136,9 +137,8 @@ def strike(*_, **__):
 
 if place != "nowhere":
     setattr(shutil if place.startswith("copy") else publishing, place, strike)
-publishing.write_comments = lambda *_: None
-columns = type("NoColumns", (), {"of": lambda *_: []})()
-publishing.publish(home, home.work / "working.duckdb", home.work / "report", columns)
+file = home.work / "working.duckdb"
+publishing.publish(types.SimpleNamespace(home=home, file=file, db=database.connect(file), report=home.work / "report"))
 """
 
 
@@ -162,7 +162,7 @@ def test_publishing_that_stops_leaves_each_product_old_or_new(home, place, fault
 
     assert publish(place, fault) == {"kill": -signal.SIGKILL, "full": 1}[fault]
     assert [now != before for now, before in zip(published(home), old, strict=True)] == replaced
-    assert query(home, "select count(*) from fits") == [(40,)]
+    assert query(home, "select count(*) from fits") == [(N_FITS,)]
 
     assert publish("nowhere", fault) == 0
     assert query(home, "select seed from run_settings") == [(5,)]

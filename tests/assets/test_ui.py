@@ -6,6 +6,8 @@ import psutil
 import requests
 from homes import SMALL_NETWORK, have_ended, query, started, wait_for
 
+from nmaw.models.methods import METHODS
+
 LAUNCH = """mutation ($selector: JobOrPipelineSelector!) {
     launchRun(executionParams: {selector: $selector}) { __typename ... on LaunchRunSuccess { run { id } } }
 }"""
@@ -39,10 +41,14 @@ def test_the_webserver_launches_a_run_and_the_daemon_picks_up_a_dropped_file(hom
         }
         run_id = ask(LAUNCH, selector=selector)["launchRun"]["run"]["id"]
         (home.networks / "dropped.csv").write_text(SMALL_NETWORK)
+        (home.sql / "mine.sql").write_text("select 1")
 
+        wait_for(lambda: {"assetKey": {"path": ["mine"]}} in ask("{ assetNodes { assetKey { path } } }")["assetNodes"])
         wait_for(lambda: len(finished_runs()) == 3)
         assert run_id in finished_runs() and set(finished_runs().values()) == {"SUCCESS"}
-        assert query(home, "select count(*), max(ess_target) from fits where network_id = 'dropped'") == [(5, 200)]
+        assert query(home, "select count(*), max(ess_target) from fits where network_id = 'dropped'") == [
+            (len(METHODS), 200)
+        ]
 
         children = psutil.Process(ui.pid).children(recursive=True)
         ui.terminate()

@@ -8,12 +8,12 @@ import sys
 
 import pyarrow.parquet as pq
 import pytest
-from homes import DRAFT, NMAW, SMALL_NETWORK, started
+from homes import DRAFT, N_FITS, NMAW, SMALL_NETWORK, started
 
 from nmaw.cli import main
-from nmaw.warehouse.files import digest_files
+from nmaw.models.methods import METHODS
+from nmaw.warehouse.files import digest_files, files_under
 from nmaw.warehouse.home.folder import Home
-from nmaw.warehouse.home.freshness import files_under
 
 ODD = """select -1.5e-7 as x, 'a,"b"' || chr(10) || 'ü' as text, '=1+1' as formula,
     null::integer as nothing, true as flag"""
@@ -58,8 +58,12 @@ def test_quick_commands_import_nothing_heavy(examples_home, arguments):
 
 
 def test_sql_prints_each_format_and_marks_a_draft_outside_the_data(examples_home, cli, tmp_path):
-    table = cli(examples_home, "sql", "from fits")
-    assert table.out.startswith("DRAFT") and table.out.count("woods2010") == 5 and "prior_log_tau2_sd" in table.out
+    table = cli(examples_home, "sql", "from fits where network_id = 'woods2010'")
+    assert (
+        table.out.startswith("DRAFT")
+        and table.out.count("woods2010") == len(METHODS)
+        and "prior_log_tau2_sd" in table.out
+    )
 
     as_csv = cli(examples_home, "sql", ODD, "--csv")
     assert list(csv.reader(io.StringIO(as_csv.out)))[1] == ["-1.5e-07", 'a,"b"\nü', "'=1+1", "", "true"]
@@ -84,7 +88,7 @@ def test_long_and_empty_results_are_printed_whole(examples_home, cli):
         ("select sucre from rankings", '"sucra"'),
         ("from leage_table('a', 'b')", "league_table"),
         ("from league_table('dong2031', 'csm1')", "no network"),
-        ("from league_table('dong2013', 'csm4')", "csm1, csm2"),
+        ("from league_table('dong2013', 'csm9')", "csm1, csm2"),
         ("delete from arms", "read-only"),
     ],
 )
@@ -129,7 +133,7 @@ def test_sql_still_reads_and_copies_to_the_user_s_files(examples_home, cli, tmp_
     monkeypatch.chdir(tmp_path)
     script = """set threads = 1; copy fits to 'it''s.csv';
         select count(*) as n, current_setting('autoinstall_known_extensions') as installs from 'it''s.csv'"""
-    assert cli(examples_home, "sql", script, "--csv").out == "n,installs\n40,false\n"
+    assert cli(examples_home, "sql", script, "--csv").out == f"n,installs\n{N_FITS},false\n"
 
 
 @pytest.mark.parametrize(
@@ -194,7 +198,7 @@ def test_status_export_and_figure_mark_a_draft(examples_home, cli, tmp_path):
     status = cli(examples_home, "status").out
     assert "Networks   8: 8 eligible" in status and "DRAFT" in status
     assert "DRAFT" in cli(examples_home, "export", "--format", "parquet", "--out", tmp_path).out
-    assert pq.read_table(tmp_path / "fits.parquet").num_rows == 40
+    assert pq.read_table(tmp_path / "fits.parquet").num_rows == N_FITS
     cli(examples_home, "export", "--network", "woods2010", "--layout", "netmeta", "--out", tmp_path / "arms.csv")
     assert "Salmeterol" in (tmp_path / "arms.csv").read_text()
     cli(examples_home, "figure", "figure_2", tmp_path / "figure.svg")

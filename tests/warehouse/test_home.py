@@ -47,28 +47,28 @@ def test_a_refused_source_is_not_remembered(home, cli):
         lambda home: home.remember(source=str(home.networks)),
         lambda home: home.warehouse.unlink(),
         lambda home: (home.report / "index.html").write_text(""),
-        lambda home: next(home.fits.iterdir()).unlink(),
+        lambda home: (home.methods / "new.py").touch(),
     ],
 )
 def test_any_change_means_a_run(home, change):
-    assert freshness.is_current(home, RunSettings(ess=200))
+    assert not freshness.reasons_to_run(home, RunSettings(ess=200))
     change(home)
-    assert not freshness.is_current(home, RunSettings(ess=200))
+    assert freshness.reasons_to_run(home, RunSettings(ess=200))
 
 
 def test_other_settings_or_other_code_mean_a_run(examples_home, monkeypatch):
     for settings in (RunSettings(), RunSettings(200, seed=1), RunSettings(200, inconsistency_threshold=0.2)):
-        assert not freshness.is_current(examples_home, settings)
-    monkeypatch.setattr(freshness, "CODE_DIRS", freshness.CODE_DIRS[1:])
-    assert not freshness.is_current(examples_home, RunSettings(200))
+        assert freshness.reasons_to_run(examples_home, settings)
+    monkeypatch.setattr(freshness, "code_digest", lambda *_: "edited")
+    assert freshness.reasons_to_run(examples_home, RunSettings(200))
 
 
 def test_an_edit_to_a_file_that_a_view_reads_is_noticed(home):
     (home.sql / "costs.sql").write_text("from 'costs.csv'")
     (home.sql / "costs.csv").write_text("cost\n1")
-    before = freshness.inputs_digest(home)
+    before = str(freshness.of_files(home))
     (home.sql / "costs.csv").write_text("cost\n2")
-    assert freshness.inputs_digest(home) != before
+    assert str(freshness.of_files(home)) != before
 
 
 def test_an_edit_that_keeps_a_file_s_size_and_date_is_noticed(home):
@@ -76,5 +76,12 @@ def test_an_edit_that_keeps_a_file_s_size_and_date_is_noticed(home):
     for text in ("1,2", "2,1"):
         (home.networks / "mine.csv").write_text(text)
         os.utime(home.networks / "mine.csv", (0, 0))
-        digests.add(freshness.inputs_digest(home))
+        digests.add(str(freshness.of_files(home)))
     assert len(digests) == 2
+
+
+def test_temporary_and_removed_files_are_no_change(home):
+    (home.networks / "removed").mkdir()
+    for name in (".b.csv.new", "~$b.xlsx", "removed/c.csv"):
+        (home.networks / name).touch()
+    assert not freshness.reasons_to_run(home, RunSettings(ess=200))

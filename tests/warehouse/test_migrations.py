@@ -11,9 +11,8 @@ import duckdb
 import pytest
 from homes import DRAFT, query
 
-from nmaw.warehouse.files import digest_files
+from nmaw.warehouse.files import digest_files, files_under
 from nmaw.warehouse.home.folder import FORMAT, Home
-from nmaw.warehouse.home.freshness import files_under
 
 STORED = Path(__file__).parents[1] / "stored" / "format_1"
 READ = """

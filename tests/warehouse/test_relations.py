@@ -1,7 +1,6 @@
 from pathlib import Path
 
 import duckdb
-import pyarrow as pa
 import pytest
 
 from nmaw.warehouse.catalog import database
@@ -37,7 +36,7 @@ def relations(monkeypatch):
 @pytest.fixture
 def db(relations):
     with database.connect() as db:
-        database.replace(db, "counts", pa.table({"n": [5, 1], "id": [1, 2]}))
+        database.replace(db, "counts", [{"n": 5, "id": 1}, {"n": 1, "id": 2}])
         database.build(db)
         yield db
 
@@ -62,7 +61,7 @@ def test_only_unchanged_columns_inherit_a_comment(db, relations):
 
 def test_a_failed_replacement_keeps_the_old_rows(db):
     with pytest.raises(duckdb.ConstraintException):
-        database.replace(db, "counts", pa.table({"id": [7, 7]}))
+        database.replace(db, "counts", [{"id": 7}, {"id": 7}])
     assert db.execute("select id from counts order by id").fetchall() == [(1,), (2,)]
 
 

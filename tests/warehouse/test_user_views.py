@@ -15,7 +15,7 @@ def build(examples_home, tmp_path):
         def run(**files):
             for name, text in files.items():
                 (tmp_path / f"{name}.sql").write_bytes(text if isinstance(text, bytes) else text.encode())
-            views = UserViews.read(sorted(tmp_path.glob("*.sql")), catalogue())
+            views = UserViews.read(sorted(tmp_path.glob("*.sql")))
             return db, views, views.build(db), dict(db.execute("from sql_warnings").fetchall())
 
         yield run

@@ -7,6 +7,7 @@ import pytest
 from homes import have_ended, workers_of
 
 from nmaw.models.jobs import FitJob
+from nmaw.models.methods import METHODS
 from nmaw.models.settings import Settings
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.fits import cluster, planning, progress
@@ -22,7 +23,7 @@ class Lethal(FitJob):
 
 
 def jobs_of(*methods):
-    return list(planning.fit_jobs(cohorts.examples(), methods, Settings(ess=200)).values())
+    return list(planning.fit_jobs(cohorts.examples(), [METHODS[id_] for id_ in methods], Settings(ess=200)).values())
 
 
 def assert_same_as_stored(results, jobs, home):
@@ -35,7 +36,7 @@ def assert_same_as_stored(results, jobs, home):
 
 def test_a_fit_that_kills_its_worker_stops_no_other_and_one_worker_gives_the_same_numbers(examples_home):
     jobs = jobs_of("csm3", "csm1")
-    lethal = Lethal(max(jobs, key=lambda job: job.cost).network, "asm2")
+    lethal = Lethal(max(jobs, key=lambda job: job.cost).network, METHODS["asm2"])
     (first, failure), *results = fit_locally([*jobs, lethal], 1)
     assert first is lethal and failure["status"] == "failed" and "worker died" in failure["message"]
     assert_same_as_stored(results, jobs, examples_home)

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Generator, Sequence
 
-from nmaw.models.jobs import FitJob, failed_record, model_version
+from nmaw.models.jobs import FitJob, failed_record
 from nmaw.models.records import Record
 from nmaw.warehouse.errors import Refusal
 
@@ -14,8 +14,8 @@ log = logging.getLogger(__name__)
 def _fit(job: FitJob, version: str) -> Record:
     from nmaw.models.fitting import run_fit
 
-    if model_version(job.method) != version:
-        return failed_record(job, "Its Dask worker has another release of nma-warehouse. Install the same one there.")
+    if job.method.version != version:
+        return failed_record(job, "Its Dask worker has another release of nmaw or a library. Install ours there.")
     return run_fit(job)
 
 
@@ -24,7 +24,9 @@ def fit_on_cluster(jobs: Sequence[FitJob], address: str) -> Generator[tuple[FitJ
     try:
         from distributed import Client, as_completed
     except ImportError as error:
-        raise Refusal('--scheduler needs Dask. In the checkout, run: pip install -c constraints.txt ".[dask]"') from error
+        raise Refusal(
+            '--scheduler needs Dask. In the checkout, run: pip install -c constraints.txt ".[dask]"'
+        ) from error
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -34,9 +36,7 @@ def fit_on_cluster(jobs: Sequence[FitJob], address: str) -> Generator[tuple[FitJ
     with client:
         if not client.nthreads():
             log.info("Waiting for a worker to join %s.", address)
-        futures = {
-            client.submit(_fit, job, model_version(job.method), priority=job.cost, pure=False): job for job in jobs
-        }
+        futures = {client.submit(_fit, job, job.method.version, priority=job.cost, pure=False): job for job in jobs}
         for future in as_completed(futures, loop=client.loop):
             job = futures.pop(future)
             if future.cancelled():

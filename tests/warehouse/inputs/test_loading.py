@@ -1,7 +1,6 @@
 import pytest
 
 from nmaw.warehouse.errors import Refusal
-from nmaw.warehouse.inputs.listing import input_files
 
 LABELS = "network_id,field,value,evidence\n"
 CATALOGUE = [
@@ -142,12 +141,6 @@ def test_whatever_is_left_out_is_warned_of_and_stops_nothing(catalogued, write, 
 def test_a_missing_source_is_refused(load, tmp_path):
     with pytest.raises(Refusal, match="not a folder"):
         load(source=str(tmp_path / "absent"))
-
-
-def test_input_files_hold_the_labels_and_no_temporary_file(write, folders):
-    wanted = {write("source/a.csv", ""), write("networks/b.csv", ""), write("networks/labels.csv", "")}
-    unwanted = {write("networks/.b.csv.new", ""), write("networks/removed/c.csv", "")}
-    assert set(input_files(**folders)) & (wanted | unwanted) == wanted
 
 
 def test_the_examples_have_their_published_sizes(load):

@@ -1,7 +1,7 @@
 """Which fits are redone. The fits themselves are stand-ins."""
 
-import pyarrow as pa
 import pytest
+from homes import N_FITS
 
 from nmaw.models.jobs import failed_record
 from nmaw.models.methods import METHODS
@@ -9,7 +9,7 @@ from nmaw.warehouse.catalog import database
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.fits import planning
 from nmaw.warehouse.fits.store import FitStore
-from nmaw.warehouse.home.settings import RunSettings
+from nmaw.warehouse.home.settings import Execution, RunSettings
 from nmaw.warehouse.inputs import cleaning, loading
 
 
@@ -24,10 +24,16 @@ def db(tmp_path, monkeypatch):
 
 @pytest.fixture
 def update(db, tmp_path):
-    def run(networks=(), **settings):
-        database.replace(db, "run_settings", pa.Table.from_pylist([RunSettings(**settings).row("examples")]))
-        return planning.update_fits(db, FitStore(tmp_path), METHODS, planning.Execution(networks))
+    parts = {}
 
+    def run(networks=(), chosen=METHODS, **settings):
+        database.replace(db, "run_settings", [RunSettings(**settings).row("examples")])
+        planning.check_subset(db, networks)
+        done = planning.update_fits(db, FitStore(tmp_path), METHODS.values(), chosen, Execution(networks), parts)
+        parts.update(done.parts)
+        return done.fitted
+
+    run.parts = parts
     return run
 
 
@@ -40,7 +46,7 @@ def update(db, tmp_path):
     ],
 )
 def test_a_new_label_redoes_only_the_fits_that_use_it(db, update, field, value, redone):
-    assert len(update()) == 40
+    assert len(update()) == N_FITS
     db.execute(
         "insert into labels values (9999, 'dong2013', ?, null, ?, null, 'user', 'labels.csv', 2)", [field, value]
     )
@@ -51,12 +57,12 @@ def test_a_new_label_redoes_only_the_fits_that_use_it(db, update, field, value, 
 
 def test_a_subset_deletes_nothing_and_keeps_no_fit_of_changed_data(db, update):
     update(ess=200)
-    assert update(["dong2013"]) == {("dong2013", method) for method in METHODS if method != "csm3"}
+    assert update(["dong2013"]) == {("dong2013", method) for method in METHODS if METHODS[method].is_bayesian}
     precisions = "select ess_target, count(*) from fit_records group by all order by all"
-    assert db.execute(precisions).fetchall() == [(200, 28), (4000, 4), (None, 8)]
+    assert db.execute(precisions).fetchall() == [(200, 35), (4000, 5), (None, 24)]
     db.execute("update arms set participants = participants + 1 where network_id = 'woods2010'")
     assert update(["dong2013"]) == set()
-    assert db.execute(precisions).fetchall() == [(200, 24), (4000, 4), (None, 7)]
+    assert db.execute(precisions).fetchall() == [(200, 30), (4000, 5), (None, 21)]
 
 
 def test_a_misspelt_subset_is_refused(update):
@@ -70,8 +76,8 @@ def test_failed_fits_are_recorded_and_tried_again(db, update, monkeypatch):
             planning, "fit_locally", lambda jobs, _: ((job, failed_record(job, "No memory.")) for job in jobs)
         )
         update()
-    assert db.execute("select status, count(*) from fit_records group by all").fetchall() == [("failed", 40)]
-    assert len(update()) == 40
+    assert db.execute("select status, count(*) from fit_records group by all").fetchall() == [("failed", N_FITS)]
+    assert len(update()) == N_FITS
 
 
 def test_a_damaged_stored_fit_is_redone(update, tmp_path):
@@ -80,4 +86,11 @@ def test_a_damaged_stored_fit_is_redone(update, tmp_path):
     damage = ['{"sta', "[1]", "null", '{"status": "converged"}', whole.read_text()]
     for file, content in zip(files, damage, strict=False):
         file.write_text(content)
+    update.parts.clear()  # As in a new working file.
     assert len(update()) == len(damage)
+
+
+def test_other_methods_keep_their_fits_while_one_is_fitted(db, update):
+    update(ess=200)
+    assert {method for _, method in update(chosen=["csm1"])} == {"csm1"}
+    assert db.execute("select count(*), count_if(ess_target = 4000) from fit_records").fetchall() == [(N_FITS, 8)]
