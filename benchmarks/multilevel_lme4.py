@@ -16,6 +16,14 @@ import duckdb
 from nmaw.warehouse.study.multilevel import fit_multilevel
 
 TOLERANCE = 1e-3
+RESPONSES = """
+select * exclude (model)
+from multilevel_responses
+semi join protocol_methods using (method)
+semi join compared_networks using (network_id)
+join network_covariates using (network_id)
+where variant = 'main' and coalesce(model = method, true)
+"""
 COMPARISON = """
 with ours as (
     select metric, factor, coalesce(models.method, 'all') as model, estimate, se, case
@@ -50,7 +58,7 @@ def main(warehouse: Path) -> bool:
     factors = [factor for (factor,) in db.sql("select factor from factors").fetchall()]
     with tempfile.TemporaryDirectory() as folder:
         responses, results = f"{folder}/responses.csv", f"{folder}/results.csv"
-        rows = db.sql("from multilevel_responses join network_covariates using (network_id) where scenario = 'main'")
+        rows = db.sql(RESPONSES)
         rows.df().to_csv(responses, index=False)
         subprocess.run(
             ["Rscript", Path(__file__).parent / "r" / "multilevel.R", responses, results, *factors], check=True

@@ -8,7 +8,7 @@ import duckdb
 from nmaw.assets.charts.datasets import Dataset
 from nmaw.assets.charts.saving import draft_notice, export_chart
 from nmaw.assets.report.rendering import templates
-from nmaw.assets.report.site import STUDY_VIEWS
+from nmaw.assets.report.site import shared_context, study_context
 from nmaw.warehouse.outputs.output import Output
 
 HERE = Path(__file__).parent
@@ -20,7 +20,7 @@ def main(warehouse: Path) -> None:
     db.execute("set search_path = 'main,internal'")
     if notice := draft_notice(db):
         raise SystemExit(notice)
-    views = {view: Dataset.read(db, view).rows() for view in (*STUDY_VIEWS, "run_settings")}
+    views = shared_context(db) | study_context(db) | {"run_settings": Dataset.read(db, "run_settings").rows()}
     template = templates().from_string((HERE / "results.md.jinja").read_text(encoding="utf-8"))
     (DOCS / "results.md").write_text(template.render(views), encoding="utf-8")
     export_chart(db, "decision_chart", DOCS / "decisions.svg", output=Output(replace=True))

@@ -1,4 +1,4 @@
-"""Warehouses for testing what is made from fits. csm3 is real; the Bayesian fits are csm3's, disturbed, for speed."""
+"""Warehouses for testing what is made from fits. csm3 is real; the other fits are csm3's, disturbed, for speed."""
 
 import csv
 import html
@@ -13,11 +13,11 @@ from nmaw.assets.charts.catalog import CHARTS
 from nmaw.assets.charts.saving import save_chart
 from nmaw.assets.report.site import write_report
 from nmaw.models.fitting import run_fit
-from nmaw.models.methods import METHODS, Settings, method_rows
+from nmaw.models.methods import DEFAULT_ESS, METHODS, Settings, method_rows
 from nmaw.warehouse.catalog import database
 from nmaw.warehouse.fits import planning
 from nmaw.warehouse.inputs import loading
-from nmaw.warehouse.study.multilevel import fit_multilevel
+from nmaw.warehouse.study import multilevel
 
 INPUTS = Path(__file__).with_name("inputs")
 NO_NETWORKS = Path(__file__).with_name("no such folder")
@@ -29,14 +29,23 @@ HOSTILE_NAMES = [
     '"{{ 7 * 7 }}',
     "__proto__",
 ]
+PROTOCOL = [row for row in method_rows(METHODS.values()) if row["in_protocol"]]
+_OUTSIDE = PROTOCOL[0] | {"in_protocol": False, "file": "methods/mine.py"}
+# Outside the protocol: a parameter with a name of its own, a τ² of 0, and no τ² at all.
+OUTSIDE = [
+    _OUTSIDE | {"method": "baselines", "title": "Random baselines", "family": "arm"},
+    _OUTSIDE | {"method": "pooled", "title": "No heterogeneity", "is_bayesian": False},
+    _OUTSIDE | {"method": "bare_2", "title": HOSTILE_NAMES[3], "is_bayesian": False, "estimand": "averaged"},
+]
 
 
-def stand_in(job, csm3):
-    """A record with every field of a Bayesian fit's. Arm synthesis shrinks the effects and widens the intervals."""
-    rng, is_arm = job.random_generator(), job.method.startswith("asm")
-    ids = job.network.treatment_ids
+def stand_in(method, network, real):
+    """A record with the fields that the method calls for. Arm synthesis shrinks effects and widens intervals."""
+    rng = np.random.default_rng(list((method["method"] + network.counts_hash).encode()))
+    is_arm, is_averaged = method["family"] == "arm", method["estimand"] == "averaged"
+    ids = network.treatment_ids
     estimates = []
-    for pair in csm3["estimates"]:
+    for pair in real["estimates"]:
         log_or = pair["log_or"] * (0.8 if is_arm else 1) + rng.normal(0, pair["se"] / (3 if is_arm else 30))
         se = pair["se"] * rng.lognormal(0.2 if is_arm else 0.05, 0.05)
         interval = {"ci_low": log_or - 1.96 * se, "ci_high": log_or + 1.96 * se}
@@ -44,46 +53,60 @@ def stand_in(job, csm3):
     risk = {"risk": 0.3, "risk_low": 0.2, "risk_high": 0.45}
     treatments = [
         each
-        | (risk | {"is_single_arm": bool(n_arms == 1)} if is_arm else {})
+        | (risk | {"is_single_arm": bool(n_arms == 1)} if is_arm and is_averaged else {})
         | {"sucra_if_beneficial": 0.7 * each["sucra_if_beneficial"] + rng.uniform(0, 0.3), "sucra_mcse": 0.004}
-        for each, n_arms in zip(csm3["treatments"], np.bincount(job.network.treatment), strict=True)
+        for each, n_arms in zip(real["treatments"], np.bincount(network.treatment), strict=True)
     ]
-    tau2 = (csm3["tau2"] + 0.02) * rng.lognormal(0, 0.3)
-    spread = {"parameter": "sigma" if is_arm else "tau", "treatment_id": ids[0] if job.method == "asm2" else None}
+    record = real | {"method": method["method"], "estimates": estimates, "treatments": treatments}
+    if not method["is_bayesian"]:
+        return record | {"tau2": None if is_averaged else 0.0}
+    tau2 = (real["tau2"] + 0.02) * rng.lognormal(0, 0.3)
+    names = ["sigma"] if is_averaged else ["tau", "baseline_sd"] if is_arm else ["tau"]
     summary = {"median": math.sqrt(tau2), "ci_low": 0.01, "ci_high": 2.0, "ess": 900.0, "rhat": 1.002, "mcse": 0.005}
+    summary["treatment_id"] = ids[0] if method["has_variance_per_treatment"] else None
     pair = {"parameter": "log_or", "baseline_id": ids[0], "treatment_id": ids[1]}
-    return job.record(
-        {"status": "converged", "tau2": None if is_arm else tau2, "estimates": estimates, "treatments": treatments}
+    return (
+        record
+        | {"tau2": None if is_averaged else tau2, "variance_parameters": [summary | {"parameter": n} for n in names]}
         | {"max_rhat": 1.002, "max_psrf": 1.001, "min_ess": 4100.0, "divergences": 0, "chains": 3, "draws": 6000}
-        | {"variance_parameters": [spread | summary]}
         | {"history": [pair | {"chain": c, "thinning": 20, "draws": list(rng.normal(size=9))} for c in (1, 2, 3)]}
     )
 
 
-def build_cohort(source, networks_dir=NO_NETWORKS, ess=4000, threshold=0.1, edit=None, edit_raw=None):
-    """A warehouse in memory with every relation.
+def fail(record, message="Out of memory."):
+    """Turn a fit's record into that of a failure."""
+    for field in record.keys() - {"method", "fitted_at", "seed", "input_hash", "model_version"}:
+        del record[field]
+    record |= {"status": "failed", "message": message}
+
+
+def build_cohort(source, methods=PROTOCOL, ess=DEFAULT_ESS, threshold=0.1, edit=None, edit_raw=None):
+    """A warehouse in memory with every relation. `methods` are rows of that table, in their order.
 
     `edit` may change the fits, keyed by network and method; `edit_raw` the warehouse, before any cleaning.
     """
     db = database.connect()
-    for name, table in loading.read_collection(str(source), networks_dir, networks_dir).items():
+    for name, table in loading.read_collection(str(source), NO_NETWORKS, NO_NETWORKS).items():
         database.replace(db, name, table)
-    database.replace(db, "methods", method_rows(METHODS.values()))
+    database.replace(db, "methods", [row | {"place": place} for place, row in enumerate(methods, start=1)])
+    settings = {"source": str(source), "ess": ess, "seed": 1, "inconsistency_threshold": threshold}
+    database.replace(db, "run_settings", [settings | {"is_draft": ess < DEFAULT_ESS, "default_ess": DEFAULT_ESS}])
     if edit_raw:
         edit_raw(db)
     database.build(db, [*planning.FIT_READS, "fit_records"])
-    db.execute("insert into run_settings values (?, ?, 1, ?, ?)", [str(source), ess, threshold, ess < 4000])
     planning.run_inconsistency_tests(db)
-    jobs = planning.fit_jobs(db, METHODS, Settings(ess))
-    csm3 = {network_id: run_fit(job) for (network_id, method), job in jobs.items() if method == "csm3"}
-    records = {id_: csm3[id_[0]] if id_[1] == "csm3" else stand_in(job, csm3[id_[0]]) for id_, job in jobs.items()}
-    # A real run would reuse its stored fits, with their times.
-    records = {id_: record | {"fitted_at": "2020-01-01T00:00:00", "seconds": 1.0} for id_, record in records.items()}
+    records = {}
+    for (network_id, real_method), job in planning.fit_jobs(db, ["csm3"], Settings(ess)).items():
+        # A real run would reuse its stored fits, with their times.
+        real = run_fit(job) | {"fitted_at": "2020-01-01T00:00:00", "seconds": 1.0}
+        for method in methods:
+            record = real if method["method"] == real_method else stand_in(method, job.network, real)
+            records[network_id, method["method"]] = record | {"ess_target": ess if method["is_bayesian"] else None}
     if edit:
         edit(records)
-    planning.write_fits(db, METHODS, records)
+    planning.write_fits(db, [method["method"] for method in methods], records)
     database.build(db)
-    for name, table in fit_multilevel(db).items():
+    for name, table in multilevel.fit_multilevel(db).items():
         database.replace(db, name, table)
     return db
 
@@ -91,13 +114,13 @@ def build_cohort(source, networks_dir=NO_NETWORKS, ess=4000, threshold=0.1, edit
 @cache
 def examples():
     """One warehouse of the bundled examples, for tests that only read."""
-    return build_cohort("examples")
+    return build_cohort("examples", PROTOCOL + OUTSIDE)
 
 
 def build_report(db, folder):
     for name in CHARTS:
         save_chart(name, db, folder)
-    write_report(db, folder)
+    write_report(db, folder, {})
     return folder
 
 

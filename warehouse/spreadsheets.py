@@ -5,8 +5,12 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-# A spreadsheet runs a cell that starts like a formula. A signed number is harmless.
-_FORMULA = re.compile(r"(?![+-]?\d+(\.\d+)?\Z)'*\s*[=+\-@]|'*[\t\r]")
+# A spreadsheet runs a cell that starts like a formula. A signed number is harmless. Python, DuckDB and the report's
+# pages all use this pattern, so it has no lookahead, and spells out the spaces and digits on which they differ.
+_SPACE = "[\t-\r\x1c- \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff]"
+_NO_NUMBER = r"([0-9]+\.)?($|[^0-9])|[0-9]+[^0-9.]|[0-9]+\.[0-9]+[^0-9]"
+FORMULA = rf"^('*[\t\r]|'*{_SPACE}*[=@]|('+{_SPACE}*|{_SPACE}+)[+-]|[+-]({_NO_NUMBER}))"
+_FORMULA = re.compile(FORMULA)
 
 
 def escape(value: object) -> object:
@@ -14,9 +18,19 @@ def escape(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
+def escape_in_sql(column: str) -> str:
+    """`escape`, as an expression on a column of text."""
+    return f"case when regexp_matches({column}, {literal(FORMULA)}) then '''' || {column} else {column} end"
+
+
+def literal(text: str) -> str:
+    """Text as SQL writes it."""
+    return "'" + text.replace("'", "''") + "'"
+
+
 def unescape(text: str) -> str:
     """Undo `escape`."""
-    return text[1:] if text.startswith("'") and _FORMULA.match(text, 1) else text
+    return text[1:] if text.startswith("'") and _FORMULA.match(text[1:]) else text
 
 
 def csv_text(rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:

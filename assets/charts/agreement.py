@@ -8,16 +8,16 @@ from typing import Any
 
 import altair as alt
 
+from nmaw.assets.charts.methods import Methods
 from nmaw.assets.charts.style import (
     GREY,
     INK,
-    METHOD_COLOURS,
     Drawing,
     by_shade,
     from_view,
+    method_colours,
     third,
 )
-from nmaw.models.methods import METHODS
 
 WIDTH, HEIGHT = 172, 150
 LAST_RANK = 20
@@ -54,38 +54,41 @@ SUCRA = Metric("sucra", "SUCRA", digits=3, units="treatments")
 LOG_TAU2 = Metric("log_tau2", "τ²", log_ticks=tuple(10.0**power for power in range(-8, 9)), units="networks")
 
 
-def estimate_grid(shaded: bool = False) -> Drawing:
-    return _grid(_bland_altman(LOG_OR, shaded), _bland_altman(LOG_SE, shaded))
+def estimate_grid(methods: Methods, shaded: bool = False) -> Drawing:
+    return _grid(methods, _bland_altman(LOG_OR, shaded), _bland_altman(LOG_SE, shaded))
 
 
-def ranking_grid(shaded: bool = False) -> Drawing:
-    return _grid(_rank_bubbles(shaded), _bland_altman(SUCRA, shaded))
+def ranking_grid(methods: Methods, shaded: bool = False) -> Drawing:
+    return _grid(methods, _rank_bubbles(shaded), _bland_altman(SUCRA, shaded))
 
 
-def rank_share_grid(shaded: bool = False) -> Drawing:
-    return _grid(_rank_shares(LAST_RANK, shaded), _rank_shares(3, shaded))
+def rank_share_grid(methods: Methods, shaded: bool = False) -> Drawing:
+    return _grid(methods, _rank_shares(LAST_RANK, shaded), _rank_shares(3, shaded))
 
 
-def tau2_row(shaded: bool = False) -> Drawing:
-    panels = _for_each_pair(_bland_altman(LOG_TAU2, shaded).properties(width=300, height=240))
-    return alt.TopLevelHConcatSpec(hconcat=[panel for (_, method), panel in panels.items() if method.startswith("csm")])
+def tau2_row(methods: Methods, shaded: bool = False) -> Drawing:
+    panel = _bland_altman(LOG_TAU2, shaded).properties(width=300, height=240)
+    panels = _for_each_pair(methods.where(estimand="conditional"), panel)
+    return alt.TopLevelConcatSpec(concat=list(panels.values()), columns=3)
 
 
-def _grid(above: Drawing, below: Drawing) -> Drawing:
+def _grid(methods: Methods, above: Drawing, below: Drawing) -> Drawing:
     """Each panel compares the later method with the earlier one, on either side of the diagonal."""
-    upper, lower = _for_each_pair(above), _for_each_pair(below)
+    upper, lower = _for_each_pair(methods, above), _for_each_pair(methods, below)
     panels = [
-        upper.get((down, across)) or lower.get((across, down)) or _name(down) for down in METHODS for across in METHODS
+        upper.get((down, across)) or lower.get((across, down)) or _name(methods, down)
+        for down in methods
+        for across in methods
     ]
-    return alt.TopLevelConcatSpec(concat=panels, columns=len(METHODS), spacing=12)
+    return alt.TopLevelConcatSpec(concat=panels, columns=len(methods), spacing=12)
 
 
-def _for_each_pair(panel: Drawing) -> dict[tuple[str, str], dict[str, Any]]:
+def _for_each_pair(methods: Methods, panel: Drawing) -> dict[tuple[str, str], dict[str, Any]]:
     """Copies of a panel with the methods' names filled in, since Altair takes seconds to build twenty."""
     template = json.dumps(_as_part(panel))
     return {
         (reference, method): json.loads(template.replace(METHOD, method).replace(REFERENCE, reference))
-        for reference, method in combinations(METHODS, 2)
+        for reference, method in combinations(methods, 2)
     }
 
 
@@ -93,11 +96,13 @@ def _as_part(panel: Drawing) -> dict[str, Any]:
     return panel.to_dict(validate=False, context={"top_level": False})
 
 
-def _name(method: str) -> dict[str, Any]:
+def _name(methods: Methods, method: str) -> dict[str, Any]:
     cell = alt.Chart(alt.sequence(0, 1), width=WIDTH, height=HEIGHT)
     name = cell.mark_text(fontSize=24, fontWeight="bold", dy=-18).encode(text=alt.value(method))
-    swatch = cell.mark_tick(orient="horizontal", size=60, thickness=3).encode(color=alt.value(METHOD_COLOURS[method]))
-    about = cell.mark_text(fontSize=12, dy=18).encode(text=alt.value(textwrap.wrap(METHODS[method].title, 21)))
+    swatch = cell.mark_tick(orient="horizontal", size=60, thickness=3).encode(
+        color=alt.value(method_colours(methods)[method])
+    )
+    about = cell.mark_text(fontSize=12, dy=18).encode(text=alt.value(textwrap.wrap(methods.rows[method]["title"], 21)))
     return _as_part(alt.layer(name, swatch, about, view=alt.ViewBackground(stroke=None)))
 
 
@@ -199,7 +204,7 @@ def _mark_tooltip(metric: Metric, x_title: str, y_title: str) -> alt.ExprRef:
             for value in (f"datum.{field}", f"datum.spans[{start}]", f"datum.spans[{start + 1}]")
         )
         about = "(datum.n_points > 1 ? 'about ' : '')"
-        return f"!isValid(datum.{field}) ? 0 : datum.spans ? {least} + ' to ' + {most} : {about} + {own}"
+        return f"!isValid(datum.{field}) ? 'not defined' : datum.spans ? {least} + ' to ' + {most} : {about} + {own}"
 
     return alt.expr(
         f"{{Holds: datum.n_points > 1 ? datum.n_points + ' {metric.units}' : datum.unit || 'one network', "

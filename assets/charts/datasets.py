@@ -1,57 +1,105 @@
 """Rows of a view, and the forms in which they leave the warehouse: packed for a page, or as CSV."""
 
-from collections.abc import Mapping, Sequence
+import base64
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 from duckdb import DuckDBPyConnection
 
-from nmaw.warehouse.spreadsheets import csv_text
+from nmaw.warehouse.spreadsheets import escape_in_sql, literal
 
 Row = dict[str, Any]
-Filters = Mapping[str, Sequence[str]]
+Filters = Mapping[str, Iterable[str]]
 
 
 @dataclass(frozen=True)
 class Dataset:
-    columns: list[str]
-    values: list[tuple[Any, ...]]
+    """By column, as NumPy arrays in which nulls are masked."""
+
+    columns: Mapping[str, Any]
 
     @classmethod
     def read(cls, db: DuckDBPyConnection, view: str, filters: Filters | None = None) -> "Dataset":
-        """A view's rows, sorted by its columns. A filter applies only if the view has its column."""
-        columns = db.sql(f"from {view}").columns
-        wanted = {name: list(values) for name, values in (filters or {}).items() if name in columns}
-        conditions = " and ".join(["true", *(f"{name} in ${name}" for name in wanted)])
-        return cls(columns, db.execute(f"from {view} where {conditions} order by all", wanted).fetchall())
+        return cls(db.execute(_selection(db, view, filters or {})).fetchnumpy())
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values()), ()))
 
     def split(self, column: str) -> dict[str, "Dataset"]:
-        index = self.columns.index(column)
-        parts: dict[str, Dataset] = {}
-        for row in self.values:
-            if row[index] not in parts:
-                parts[row[index]] = Dataset(self.columns, [])
-            parts[row[index]].values.append(row)
-        return parts
+        levels, codes = _coded(self.columns[column])
+        parts = np.split(codes.argsort(kind="stable"), np.bincount(codes).cumsum())
+        return {
+            level: Dataset({name: values[part] for name, values in self.columns.items()})
+            for level, part in zip(levels, parts, strict=False)
+        }
 
     def rows(self) -> list[Row]:
-        return [dict(zip(self.columns, row, strict=True)) for row in self.values]
+        return [
+            dict(zip(self.columns, row, strict=True)) for row in zip(*map(_listed, self.columns.values()), strict=True)
+        ]
 
     def packed(self) -> list[Row]:
-        """By column, with each distinct text written once and numbers to six digits. figures.js unpacks it."""
-        packed = []
-        for name, values in zip(self.columns, zip(*self.values, strict=True), strict=False):
-            if isinstance(next((value for value in values if value is not None), None), str | bool):
-                codes = {level: code for code, level in enumerate(dict.fromkeys(values))}
-                packed.append({"name": name, "levels": list(codes), "values": [codes[value] for value in values]})
-            else:
-                shortened = [float(f"{value:.6g}") if isinstance(value, float) else value for value in values]
-                packed.append({"name": name, "values": shortened})
-        return packed
+        """By column, mostly as the bytes of a JavaScript typed array. figures.js unpacks it."""
+        return [{"name": name} | _packed(values) for name, values in self.columns.items()] if self else []
 
-    def csv(self) -> str:
-        """A last column of lists is spread over one row for each item, numbered from 1."""
-        if self.values and isinstance(self.values[0][-1], list):
-            spread = [(*row, number, item) for *row, items in self.values for number, item in enumerate(items, 1)]
-            return csv_text([(*self.columns[:-1], "number", self.columns[-1]), *spread])
-        return csv_text([self.columns, *self.values])
+
+def write_csv(db: DuckDBPyConnection, view: str, filters: Filters, path: Path, is_draft: bool) -> None:
+    """A column of lists is spread over one row for each item, numbered from 1."""
+    described = db.sql(f"from {view}")
+    cells = {"precision": "'draft'"} if is_draft else {}
+    for name, kind in zip(described.columns, described.types, strict=True):
+        column = f'"{name}"'
+        if kind.id == "list":
+            cells |= {"number": f"generate_subscripts({column}, 1)", name: f"unnest({column})"}
+        else:
+            cells[name] = escape_in_sql(column) if kind.id == "varchar" else column
+    # The mark before the first name tells Excel that the text is UTF-8.
+    columns = ", ".join(f'{cell} as "{name}"' for name, cell in cells.items()).replace(' as "', ' as "\ufeff', 1)
+    # The old file may be a hard link to a published one.
+    path.unlink(missing_ok=True)
+    db.execute(
+        f"copy (select {columns} from ({_selection(db, view, filters)})) to {literal(str(path.absolute()))}"
+        r" (format csv, new_line '\r\n')"
+    )
+
+
+def _selection(db: DuckDBPyConnection, view: str, filters: Filters) -> str:
+    """A view's rows, sorted by its columns. A filter applies only if the view has its column."""
+    columns = db.sql(f"from {view}").columns if filters else []
+    conditions = [
+        f"{name} in ({', '.join(map(literal, filters[name])) or 'null'})" for name in columns if name in filters
+    ]
+    return f"from {view} where {' and '.join(conditions) or 'true'} order by all"
+
+
+def _holds_lists(values: Any) -> bool:
+    return values.dtype == object and isinstance(next(iter(np.ma.compressed(values)), None), np.ndarray)
+
+
+def _listed(values: Any) -> list[Any]:
+    items = values.tolist()
+    return [item if item is None else item.tolist() for item in items] if _holds_lists(values) else items
+
+
+def _coded(values: Any) -> tuple[list[Any], np.ndarray]:
+    """The distinct values, and each row's place among them."""
+    items = values.tolist()
+    codes = {level: code for code, level in enumerate(dict.fromkeys(items))}
+    return list(codes), np.fromiter(map(codes.__getitem__, items), np.min_scalar_type(len(codes)), len(items))
+
+
+def _packed(values: Any) -> Row:
+    if _holds_lists(values):
+        return {"values": _listed(values)}
+    if values.dtype.kind == "f":
+        largest = np.finfo(np.float32).max
+        return _typed(np.ma.filled(values, np.nan).clip(-largest, largest).astype(np.float32))
+    levels, codes = _coded(values)
+    return {"levels": levels} | _typed(codes)
+
+
+def _typed(values: np.ndarray) -> Row:
+    return {"type": f"{values.dtype.name.title()}Array", "bytes": base64.b64encode(values.tobytes()).decode()}

@@ -1,9 +1,11 @@
 """The charts of one network. Each takes its size from its data, so one specification serves every network."""
 
+from itertools import cycle, islice
 from typing import Any
 
 import altair as alt
 
+from nmaw.assets.charts.methods import Methods
 from nmaw.assets.charts.style import (
     BLUE,
     THREE_COLOURS,
@@ -19,24 +21,10 @@ from nmaw.assets.charts.style import (
     wrapped,
     zero_line,
 )
-from nmaw.models.methods import ARM_METHODS, METHODS
 
 # Past this many treatments, level labels would run into each other and point outwards instead.
 MOST_LEVEL_LABELS = 12
 MOST_COUNTED_LINES = 20
-SINGLE_ARM_NOTE = {"has_single_arm_variance": "‡ A treatment has one arm, so asm2 takes its σ from the prior (faint)."}
-COMPARISON_NOTES = {
-    "prior_driven": "† Prior-driven (faint): the counts give no finite odds ratio.",
-    **SINGLE_ARM_NOTE,
-}
-RANK_NOTES = {
-    "prior_driven": "† The counts do not place this treatment (faint). A prior does, and so moves every rank.",
-    **SINGLE_ARM_NOTE,
-}
-RISK_NOTES = {
-    "prior_driven": "† Prior-driven (faint): the treatment has no events, or only events.",
-    **SINGLE_ARM_NOTE,
-}
 
 
 def _opacity(dagger: str) -> Any:
@@ -52,7 +40,7 @@ def _marked(chart: Drawing, label: str, dagger: str) -> Drawing:
     ).transform_calculate(marked=f"datum.{label} + (datum.{dagger} ? ' †' : '') + (datum.any_single ? ' ‡' : '')")
 
 
-def graph() -> Drawing:
+def graph(_: Methods) -> Drawing:
     scale = alt.Scale(domain=[-1, 1])
     place = {"x": alt.X("x:Q", axis=None, scale=scale), "y": alt.Y("y:Q", axis=None, scale=scale)}
     edges = from_view("graph_edges").encode(tooltip=["treatment_a:N", "treatment_b:N", "n_studies:Q"])
@@ -92,7 +80,7 @@ def graph() -> Drawing:
     )
 
 
-def comparisons() -> Drawing:
+def comparisons(methods: Methods) -> Drawing:
     """Figure 1. The parameter `against` keeps one treatment's comparisons and makes it their baseline."""
     chart = (
         from_view("comparison_intervals")
@@ -115,39 +103,40 @@ def comparisons() -> Drawing:
     chart = _marked(chart, "comparison", "prior_driven")
     lanes = {
         "y": rows("marked", ordered("place"), labelExpr="split(datum.value || '', '\\n')", labelOffset=-6),
-        "yOffset": within_row("method", list(METHODS)),
+        "yOffset": within_row("method", list(methods)),
         "opacity": _opacity("prior_driven"),
     }
     tooltip = interval_tooltip(".2f", alt.Tooltip("marked:N", title="comparison"), "method:N")
     x = alt.X("estimate:Q", title="Log odds ratio, with 95% interval").scale(padding=10, nice=False)
     top_axis = zero_line(chart).encode(x=alt.XDatum(0).axis(orient="top", grid=False, title=None))
-    marks = cut_intervals(chart, x, tooltip=tooltip, **lanes, **by_method())
+    marks = cut_intervals(chart, x, tooltip=tooltip, **lanes, **by_method(methods))
     forest = alt.layer(top_axis, marks).resolve_axis(x="independent")
     return forest.properties(width=560, height=alt.Step(52, **{"for": "position"})).add_params(
         alt.param(name="against", value="")
     )
 
 
-def sucras() -> Drawing:
+def sucras(methods: Methods) -> Drawing:
+    frequentist = methods.where(is_bayesian=False)
+    title = f"SUCRA, or P-score for {frequentist}" if frequentist else "SUCRA"
     return (
         _marked(from_view("treatment_ranks"), "treatment", "is_unbounded")
         .mark_point(filled=True, size=55)
         .encode(
-            x=alt.X("sucra:Q", title="SUCRA, or P-score for csm3 (1 is best)").scale(domain=[0, 1]),
+            x=alt.X("sucra:Q", title=f"{title} (1 is best)").scale(domain=[0, 1]),
             y=rows("marked", ordered("place")),
-            yOffset=within_row("method", list(METHODS)),
+            yOffset=within_row("method", list(methods)),
             opacity=_opacity("is_unbounded"),
             tooltip=["treatment:N", "method:N", alt.Tooltip("sucra:Q", format=".3f"), "rank:Q"],
-            **by_method(),
+            **by_method(methods),
         )
         .properties(width=560, height=alt.Step(32, **{"for": "position"}))
     )
 
 
-def rankograms() -> Drawing:
-    dashes = alt.StrokeDash("method:N", title=None).scale(
-        domain=list(METHODS), range=[[1, 0], [6, 2], [2, 2], [1, 0], [6, 2]]
-    )
+def rankograms(methods: Methods) -> Drawing:
+    patterns = list(islice(cycle([[1, 0], [6, 2], [2, 2]]), len(methods)))
+    dashes = alt.StrokeDash("method:N", title=None).scale(domain=list(methods), range=patterns)
     header = alt.Header(labelExpr=wrapped("datum.value", 28), labelBaseline="top")
     return (
         _marked(from_view("rank_curves"), "treatment", "is_unbounded")
@@ -160,7 +149,7 @@ def rankograms() -> Drawing:
             # With few treatments, Vega puts ticks between the ranks despite tickMinStep.
             .axis(tickMinStep=1, format="d", labelExpr="datum.value % 1 ? '' : datum.label", ticks=False, grid=False),
             y=alt.Y("probability:Q", title="Probability").axis(tickCount=3),
-            color=by_method()["color"],
+            color=by_method(methods)["color"],
             strokeDash=dashes,
             opacity=_opacity("is_unbounded"),
             tooltip=["treatment:N", "method:N"],
@@ -171,19 +160,20 @@ def rankograms() -> Drawing:
     )
 
 
-def risks() -> Drawing:
+def risks(methods: Methods) -> Drawing:
+    with_risks = list(methods.where(estimand="averaged"))
     return intervals(
         _marked(from_view("absolute_risks"), "treatment", "prior_driven"),
         alt.X("estimate:Q", title="Population-averaged risk of the event, with 95% interval").axis(format="~%"),
         y=rows("marked", ordered("place")),
-        yOffset=within_row("method", ARM_METHODS),
+        yOffset=within_row("method", with_risks),
         opacity=_opacity("prior_driven"),
         tooltip=interval_tooltip(".2%", "treatment:N", "method:N"),
-        **by_method(*ARM_METHODS),
+        **by_method(methods, with_risks),
     ).properties(width=560, height=alt.Step(30, **{"for": "position"}))
 
 
-def history() -> Drawing:
+def history(_: Methods) -> Drawing:
     header = alt.Header(labelExpr=wrapped("datum.value", 42), labelFontSize=11, labelFontWeight="normal")
     return (
         from_view("history_lines")

@@ -1,10 +1,11 @@
 """Colours, type and the building blocks that charts share. Every palette is safe for colour blindness."""
 
+from itertools import cycle
 from typing import Any
 
 import altair as alt
 
-from nmaw.models.methods import METHODS
+from nmaw.assets.charts.methods import Methods
 
 # Altair's unit, layered, faceted and concatenated charts share no base class that has their methods.
 Drawing = Any
@@ -13,8 +14,8 @@ INK = "#222222"
 GREY = "#8a8a8a"
 BLUE = "#0072B2"
 # Okabe and Ito's colours: cool for contrast synthesis, warm for arm synthesis.
-METHOD_COLOURS = dict(zip(METHODS, (BLUE, "#56B4E9", "#009E73", "#E69F00", "#B3400A"), strict=True))
-METHOD_SHAPES = dict(zip(METHODS, ("circle", "square", "diamond", "triangle-up", "triangle-down"), strict=True))
+FAMILY_COLOURS = {"contrast": (BLUE, "#56B4E9", "#009E73", INK), "arm": ("#E69F00", "#B3400A", "#CC79A7")}
+SHAPES = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross", "triangle-left")
 # From light to dark, so that the order survives in grey.
 THREE_COLOURS = ["#F0A202", "#1F9E89", "#440154"]
 
@@ -46,12 +47,21 @@ def from_view(view: str) -> Drawing:
     return alt.Chart(alt.NamedData(view))
 
 
-def by_method(*methods: str) -> dict[str, Any]:
-    """Colour and shape for methods, all five by default."""
-    domain = list(methods or METHODS)
+def method_colours(methods: Methods) -> dict[str, str]:
     return {
-        "color": alt.Color("method:N", title=None).scale(domain=domain, range=[METHOD_COLOURS[m] for m in domain]),
-        "shape": alt.Shape("method:N", title=None).scale(domain=domain, range=[METHOD_SHAPES[m] for m in domain]),
+        method: colour
+        for family, colours in FAMILY_COLOURS.items()
+        for method, colour in zip(methods.where(family=family), cycle(colours))
+    }
+
+
+def by_method(methods: Methods, shown: list[str] | None = None) -> dict[str, Any]:
+    """Colour and shape for the methods shown, by default all. A method keeps its own from chart to chart."""
+    domain = list(methods) if shown is None else shown
+    colours, shapes = method_colours(methods), dict(zip(methods, cycle(SHAPES)))
+    return {
+        "color": alt.Color("method:N", title=None).scale(domain=domain, range=[colours[m] for m in domain]),
+        "shape": alt.Shape("method:N", title=None).scale(domain=domain, range=[shapes[m] for m in domain]),
     }
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import altair as alt
 
+from nmaw.assets.charts.methods import Methods
 from nmaw.assets.charts.style import (
     BLUE,
     GREY,
@@ -21,13 +22,11 @@ from nmaw.assets.charts.style import (
     wrapped,
     zero_line,
 )
-from nmaw.models.methods import METHODS
 
-OTHER_METHODS = list(METHODS)[1:]
 INTERVAL_KINDS = ["Model-based", "Cluster-robust", "Networks weighted equally"]
 
 
-def flow() -> Drawing:
+def flow(_: Methods) -> Drawing:
     steps = (
         from_view("cohort_flow")
         .transform_calculate(
@@ -44,14 +43,16 @@ def flow() -> Drawing:
     return alt.layer(bars, counts, width=480, height=alt.Step(24), view=alt.ViewBackground(stroke=None))
 
 
-def method_effects() -> Drawing:
-    return _panels(_coefficients(330, "Difference from csm1"), "outcome_title", "outcome_place", columns=3)
+def method_effects(methods: Methods) -> Drawing:
+    return _panels(
+        _coefficients(methods, 330, f"Difference from {methods.reference}"), "outcome_title", "outcome_place", columns=3
+    )
 
 
-def factor_effects() -> Drawing:
+def factor_effects(methods: Methods) -> Drawing:
     header = alt.Header(labelAngle=0, labelAlign="left", labelExpr=wrapped("datum.value", 16))
     return (
-        _coefficients(230, "Change per unit of the factor")
+        _coefficients(methods, 230, "Change per unit of the factor")
         .facet(
             row=alt.Row("outcome_title:N", title=None, sort=ordered("outcome_place"), header=header),
             column=alt.Column("factor_title:N", title=None, sort=ordered("factor_place")),
@@ -60,7 +61,7 @@ def factor_effects() -> Drawing:
     )
 
 
-def decisions(shaded: bool = False) -> Drawing:
+def decisions(_: Methods, shaded: bool = False) -> Drawing:
     tertiles = {"yOffset": within_row("tertile", [1, 2, 3])} if shaded else {}
     panel = intervals(
         from_view("decision_intervals"),
@@ -75,7 +76,7 @@ def decisions(shaded: bool = False) -> Drawing:
     return panels.resolve_scale(x="shared").resolve_axis(x="independent")
 
 
-def noise() -> Drawing:
+def noise(_: Methods) -> Drawing:
     names = ["Median absolute difference", "Median Monte Carlo error"]
     pairs = from_view("noise_levels").transform_filter("datum.median_mcse > 0 && datum.median_abs_difference > 0")
     pairs = pairs.encode(y=rows("pair", ordered("pair_place")))
@@ -96,7 +97,7 @@ def noise() -> Drawing:
     return _panels((gaps + points).properties(width=310, height=190), "title", "quantity_place", columns=3)
 
 
-def sensitivity() -> Drawing:
+def sensitivity(methods: Methods) -> Drawing:
     chart = (
         from_view("sensitivity_intervals")
         # Prior-driven comparisons can give intervals so vast that they would flatten all the others.
@@ -106,25 +107,47 @@ def sensitivity() -> Drawing:
         .transform_joinaggregate(farthest="max(reach)", groupby=["outcome"])
         .transform_calculate(edge="1.5 * datum.farthest || MAX_VALUE")
     )
-    lanes = {"y": rows("description", ordered("scenario_place")), "yOffset": within_row("method", OTHER_METHODS)}
+    lanes = {"y": rows("description", ordered("scenario_place")), "yOffset": within_row("method", methods.others)}
     marks = cut_intervals(
         chart,
-        alt.X("estimate:Q", title="Against csm1, with 95% interval").axis(tickCount=5),
+        _against_reference(methods),
         tooltip=interval_tooltip(".3f", "description:N", "method:N", "n_networks:Q"),
         **lanes,
-        **by_method(*OTHER_METHODS),
+        **by_method(methods, methods.others),
     )
     panel = zero_line(chart) + marks
     return _panels(panel.properties(width=310, height=360), "outcome_title", "outcome_place", columns=3)
 
 
-def _coefficients(width: int, title: str) -> Drawing:
+def other_methods(methods: Methods) -> Drawing:
+    kinds = ["In the protocol", "Outside it"]
+    chart = (
+        from_view("other_intervals")
+        .transform_filter("isValid(datum.estimate)")
+        .transform_calculate(kind=f"{kinds}[datum.in_protocol ? 0 : 1]")
+    )
+    panel = zero_line(chart) + intervals(
+        chart,
+        _against_reference(methods),
+        y=rows("method", ordered("method_place")),
+        color=alt.Color("kind:N", title=None).scale(domain=kinds, range=[GREY, BLUE]),
+        shape=alt.Shape("kind:N", title=None).scale(domain=kinds, range=["circle", "square"]),
+        tooltip=interval_tooltip(".3f", "method:N", "title:N", "n_networks:Q"),
+    )
+    return _panels(panel.properties(width=310, height=alt.Step(22)), "outcome_title", "outcome_place", columns=3)
+
+
+def _against_reference(methods: Methods) -> alt.X:
+    return alt.X("estimate:Q", title=f"Against {methods.reference}, with 95% interval").axis(tickCount=5)
+
+
+def _coefficients(methods: Methods, width: int, title: str) -> Drawing:
     chart = from_view("effect_intervals")
     kinds: dict[str, Any] = {"field": "interval_kind", "type": "nominal", "title": None}
     panel = zero_line(chart) + intervals(
         chart,
         alt.X("estimate:Q", title=title).axis(tickCount=4),
-        y=rows("method", OTHER_METHODS),
+        y=rows("method", methods.others),
         yOffset=within_row("interval_kind", INTERVAL_KINDS),
         color=alt.Color(**kinds).scale(domain=INTERVAL_KINDS, range=THREE_COLOURS),
         shape=alt.Shape(**kinds).scale(domain=INTERVAL_KINDS, range=["circle", "square", "diamond"]),

@@ -1,14 +1,18 @@
 """The templates, and the functions with which they pick rows and print numbers."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, MutableMapping
 from functools import cache
+from typing import Any
 
 import jinja2
 
 from nmaw.assets.charts.catalog import CHARTS
 from nmaw.assets.charts.datasets import Row
-from nmaw.models.methods import ARM_METHODS, METHODS
+from nmaw.assets.charts.methods import Methods
+from nmaw.assets.charts.specs import library_version
+from nmaw.warehouse.cache import cached
+from nmaw.warehouse.files import code_digest
 
 MISSING = "–"
 
@@ -61,17 +65,36 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def switches(methods: Methods) -> dict[str, str]:
+    """The kinds of switch in the view `decision_ranges` that these methods have, in words."""
+    sizes = {family: len(methods.where(family=family)) for family in ("contrast", "arm")}
+    within = {family: f"{'Among' if n > 2 else 'Between'} the {family} models" for family, n in sizes.items() if n > 1}
+    return within | ({"across": "Between a contrast and an arm model"} if all(sizes.values()) else {})
+
+
+class _CachingLoader(jinja2.PackageLoader):
+    """Translating the templates into Python takes longer than rendering them."""
+
+    def load(
+        self, environment: jinja2.Environment, name: str, globals: MutableMapping[str, Any] | None = None
+    ) -> jinja2.Template:
+        source, filename, _ = self.get_source(environment, name)
+        code = code_digest("assets/report/rendering.py"), library_version("jinja2")
+        python = cached(lambda: environment.compile(source, name, raw=True), code, name, source)
+        return jinja2.Template.from_code(environment, compile(python, filename, "exec"), globals or {})
+
+
 @cache
 def templates() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__),
+        loader=_CachingLoader(__package__),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    filters = (where, one, keyed, number, significant, percent, ratio, quantity, counted)
+    filters = (where, one, keyed, number, significant, percent, ratio, quantity, counted, switches)
     environment.filters |= {each.__name__: each for each in filters}
-    environment.globals |= {"CHARTS": CHARTS, "METHODS": METHODS, "ARM_METHODS": ARM_METHODS}
+    environment.globals |= {"CHARTS": CHARTS}
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment

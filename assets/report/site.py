@@ -1,19 +1,21 @@
 """Writes the report: the study page, the index of records, and the pages of the networks that have changed."""
 
-import shutil
 from collections import defaultdict
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
-import vl_convert
 from duckdb import DuckDBPyConnection
 
 from nmaw.assets.charts.catalog import CHARTS
 from nmaw.assets.charts.datasets import Dataset
-from nmaw.assets.charts.saving import draft_notice
+from nmaw.assets.charts.methods import Methods
+from nmaw.assets.charts.saving import chart_datasets, draft_notice
 from nmaw.assets.report.rendering import templates
-from nmaw.warehouse.files import digest, digest_files, read_cached, write_cached
+from nmaw.assets.report.static_files import VEGA_BUNDLE, write_static_files
+from nmaw.warehouse.files import code_digest, digest, write_anew
+from nmaw.warehouse.spreadsheets import FORMULA
 
-HERE = Path(__file__).parent
 STUDY_VIEWS = (
     "changed_conclusions",
     "changes_since_last_run",
@@ -30,76 +32,89 @@ STUDY_VIEWS = (
     "multilevel_models",
     "noise_levels",
     "noise_totals",
+    "other_intervals",
     "outcomes",
     "record_index",
     "sensitivity_intervals",
     "typical_differences",
+    "zero_tau2",
 )
-CHART_VIEWS = tuple(view for chart in CHARTS.values() if chart.per_network for view in chart.views)
+NETWORK_CHARTS = [name for name, chart in CHARTS.items() if chart.per_network]
 NETWORK_VIEWS = (
-    *CHART_VIEWS,
+    "comparison_intervals",
     "data_notes",
     "fits",
+    "graph_nodes",
     "heterogeneity_rows",
     "network_covariates",
     "record_index",
     "treatment_cautions",
+    "treatment_ranks",
 )
-READS = tuple(dict.fromkeys([*STUDY_VIEWS, *NETWORK_VIEWS, "draft_precision"]))
-VEGA_BUNDLE = f"static/vega-{vl_convert.get_vega_version()}-embed-{vl_convert.get_vega_embed_version()}.js"
+# All else on a network's page follows from its rows in these. A row of `fits` says when and from what a fit was made.
+NETWORK_INPUTS = ("arms", "data_notes", "fits", "record_index", "treatment_labels")
+_CHART_READS = [view for name in NETWORK_CHARTS for view in CHARTS[name].reads]
+READS = tuple(dict.fromkeys([*STUDY_VIEWS, *NETWORK_VIEWS, *NETWORK_INPUTS, *_CHART_READS]))
+
+Context = dict[str, Any]
 
 
-def write_report(db: DuckDBPyConnection, report_dir: Path) -> int:
-    """Bring the pages up to date, beside the files of `save_chart`. Returns how many networks' pages were written."""
-    shutil.copytree(HERE / "static", report_dir / "static", dirs_exist_ok=True, copy_function=shutil.copyfile)
-    if not (bundle := report_dir / VEGA_BUNDLE).exists():
-        partial = bundle.with_suffix(".partial")
-        partial.write_text(vl_convert.javascript_bundle(), encoding="utf-8")  # type: ignore[call-arg]
-        partial.replace(bundle)
+def write_report(db: DuckDBPyConnection, report_dir: Path, written: Mapping[str, str]) -> dict[str, str]:
+    """Bring the pages up to date, beside the files of `save_chart`, and return each network's fingerprint.
 
-    shared = {"draft": draft_notice(db), "vega_bundle": VEGA_BUNDLE}
-    study = {view: Dataset.read(db, view).rows() for view in STUDY_VIEWS}
+    `written` has the fingerprints that the networks' pages were last written with.
+    """
+    write_static_files(report_dir)
+    shared, study = shared_context(db), study_context(db)
     _write_page(report_dir / "index.html", "study.html", root="", **shared, **study)
     _write_page(report_dir / "networks.html", "index.html", root="", **shared, **study)
-    pages = {record["network_id"]: record["page"] for record in study["record_index"]}
-    return _write_network_pages(db, report_dir, pages, shared)
 
-
-def _write_network_pages(db: DuckDBPyConnection, report_dir: Path, pages: dict[str, str], shared: dict) -> int:
+    pages = {record["network_id"]: report_dir / record["page"] for record in study["record_index"]}
     (report_dir / "networks").mkdir(exist_ok=True)
-    for path in set((report_dir / "networks").iterdir()) - {report_dir / page for page in pages.values()}:
+    present = set((report_dir / "networks").iterdir())
+    for path in present - set(pages.values()):
         path.unlink()
+    fingerprints = _fingerprints(db, shared)
+    stale = {id_: page for id_, page in pages.items() if written.get(id_) != fingerprints[id_] or page not in present}
+    if stale:
+        _write_network_pages(db, stale, shared)
+    return fingerprints
 
-    manifest, fingerprints = report_dir / "pages.json", _fingerprints(db, shared)
-    written = read_cached(manifest)
-    current = {
-        network_id: fingerprint
-        for network_id, fingerprint in fingerprints.items()
-        if written.get(network_id) == fingerprint and (report_dir / pages[network_id]).exists()
+
+def shared_context(db: DuckDBPyConnection) -> Context:
+    """What every page is given."""
+    return {"draft": draft_notice(db), "methods": Methods.read(db), "vega_bundle": VEGA_BUNDLE, "formula": FORMULA}
+
+
+def study_context(db: DuckDBPyConnection) -> Context:
+    return {view: Dataset.read(db, view).rows() for view in STUDY_VIEWS}
+
+
+def _write_network_pages(db: DuckDBPyConnection, pages: Mapping[str, Path], shared: Context) -> None:
+    wanted, nothing = {"network_id": pages}, Dataset({})
+    tabled = {view: Dataset.read(db, view, wanted).split("network_id") for view in NETWORK_VIEWS}
+    drawn = {
+        view: data.split("network_id")
+        for name in NETWORK_CHARTS
+        for view, data in chart_datasets(db, name, wanted).items()
     }
-    # Should the run stop here, no page that it had begun counts as written.
-    write_cached(manifest, current)
-    stale = [network_id for network_id in pages if network_id not in current]
-    by_view = {view: Dataset.read(db, view, {"network_id": stale}).split("network_id") for view in NETWORK_VIEWS}
-    for network_id in stale:
-        own = {view: parts.get(network_id, Dataset([], [])) for view, parts in by_view.items()}
-        rows = {view: dataset.rows() for view, dataset in own.items()}
-        packed = {view: own[view].packed() for view in CHART_VIEWS}
-        _write_page(report_dir / pages[network_id], "network.html", root="../", packed=packed, **shared, **rows)
-    write_cached(manifest, fingerprints)
-    return len(stale)
+    for network_id, page in pages.items():
+        rows = {view: parts.get(network_id, nothing).rows() for view, parts in tabled.items()}
+        packed = {view: parts.get(network_id, nothing).packed() for view, parts in drawn.items()}
+        _write_page(page, "network.html", root="../", packed=packed, **shared, **rows)
 
 
-def _fingerprints(db: DuckDBPyConnection, shared: dict) -> dict[str, str]:
+def _fingerprints(db: DuckDBPyConnection, shared: Context) -> dict[str, str]:
     """For each network, a hash of all that its page is made from."""
-    code = digest_files([*HERE.glob("*.py"), *HERE.rglob("*.html"), *HERE.parent.glob("charts/*.py")])
+    code = code_digest("assets/report/*.py", "assets/report/**/*.html", "assets/charts/*.py", "sql/*/*.sql")
+    common = digest(code, shared, shared["methods"].rows)
     sums = defaultdict(list)
-    for view in NETWORK_VIEWS:
+    for view in NETWORK_INPUTS:
         query = f"select network_id, sum(hash(rows)) from {view} as rows group by network_id"
         for network_id, total in db.sql(query).fetchall():
             sums[network_id].append((view, total))
-    return {network_id: digest(code, shared, totals) for network_id, totals in sums.items()}
+    return {network_id: digest(common, totals) for network_id, totals in sums.items()}
 
 
 def _write_page(path: Path, template: str, **context: object) -> None:
-    path.write_text(templates().get_template(template).render(context), encoding="utf-8")
+    write_anew(path, templates().get_template(template).render(context).encode())

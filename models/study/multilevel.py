@@ -1,25 +1,19 @@
-"""Linear models with random intercepts for network and for unit within network, fitted by REML.
+"""The study's multilevel models: `response ~ method * factor + (1 | network) + (1 | unit)`, fitted by REML.
 
-With nested intercepts the restricted likelihood has a closed form in group sums, so its cost does not depend on the
-size of the largest network. Once the variances are known the data are whitened, and the rest is least squares.
+Every unit has a response by each of a model's methods, and the factor belongs to the network. A network's means and
+two sums of squares therefore hold all that its responses say, and each coefficient is a weighted sum of those means.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import optimize, sparse, stats
-from statsmodels.regression.linear_model import OLS
-from statsmodels.stats.sandwich_covariance import cov_cluster
 
-Floats = NDArray[np.float64]
-Codes = NDArray[np.intp]
-Deviance = Callable[[float], float]
+from nmaw.models.study.intercepts import Floats, variances
+from nmaw.models.study.student import t_margin
 
 # A sum of squares this small, as a share of another, is rounding error.
 ROUNDING = 1e-12
-LARGEST_RATIO = 1e10
 
 
 class NotEstimable(Exception):
@@ -27,8 +21,29 @@ class NotEstimable(Exception):
 
 
 @dataclass(frozen=True)
+class Sums:
+    """A row for each network. Where there are columns, they are the methods, the reference first."""
+
+    n_units: Floats
+    means: Floats
+    mcse: Floats  # Of the means.
+    squares: Floats  # Of the responses about their method's mean.
+    unit_squares: Floats  # The part of `squares` that lies between the units' means.
+
+    def of(self, networks: list[int]) -> "Sums":
+        return Sums(*(column[networks] for column in vars(self).values()))
+
+    def equally_weighted(self) -> "Sums":
+        """Each network as one unit, its means."""
+        return Sums(np.ones_like(self.n_units), self.means, self.mcse, 0 * self.squares, 0 * self.squares)
+
+
+@dataclass(frozen=True)
 class MultilevelFit:
-    """Coefficients in the order of the design's columns, and the variance components."""
+    """Coefficients have a column for each method: the first's own, then each other's difference from it.
+
+    Their first row is the value at the factor's mean. With a factor, the second is the change for one unit of it.
+    """
 
     estimate: Floats
     se: Floats
@@ -42,116 +57,90 @@ class MultilevelFit:
     @property
     def margin(self) -> Floats:
         """Half the width of the model's own 95% interval."""
-        return stats.norm.ppf(0.975) * self.se
+        return NormalDist().inv_cdf(0.975) * self.se
 
     @property
     def robust_margin(self) -> Floats:
         """Half the width of the 95% interval that is robust to clustering by network."""
-        return stats.t.ppf(0.975, self.n_networks - 1) * self.robust_se
+        return t_margin(self.n_networks - 1) * self.robust_se
 
 
-def fit_nested_intercepts(response: Floats, design: Floats, network: Codes, unit: Codes, mcse: Floats) -> MultilevelFit:
-    """Fit `response ~ design + (1 | network) + (1 | unit)`. Codes count from 0 without gaps; a unit is in one network.
+def compare_methods(sums: Sums, factor: Floats | None = None) -> MultilevelFit:
+    """An intercept that cannot be told from the level above it, or from the residual, is left out."""
+    design = _design(len(sums.n_units), factor)
+    n_networks, n_methods = sums.means.shape
+    network_variance, unit_variance, residual_variance = _variances(sums, design)
+    shared = (network_variance or 0) + (unit_variance or 0) / sums.n_units
+    own = residual_variance / sums.n_units
 
-    An intercept that cannot be told from the level above it, or from the residual, is left out. With one row for each
-    network, that leaves a plain regression. `mcse` holds the responses' independent Monte Carlo errors.
-    """
-    groups = _Groups(np.column_stack([design, response]), network, unit)
-    n_networks, n_units = groups.units_of_networks.shape
-    if n_networks < 2:
-        raise NotEstimable("it needs at least two networks")
-    if np.linalg.matrix_rank(design) < design.shape[1]:
-        raise NotEstimable("its terms cannot be told apart in these networks")
-    has_networks, has_units = n_networks < len(response), n_networks < n_units < len(response)
-    # What the finest intercept leaves, and then the design.
-    left = groups.columns - _group_means(groups.columns, unit if has_units else network) * has_networks
-    squares = left.T @ left
-    slopes = np.linalg.lstsq(squares[:-1, :-1], squares[:-1, -1], rcond=ROUNDING)[0]
-    if squares[-1, -1] - slopes @ squares[:-1, -1] <= ROUNDING * (response @ response):
-        raise NotEstimable("the responses leave no residual variation")
+    # The intercepts cancel from a difference between methods, so those weight a network by its units alone.
+    of_differences = _influence(design, sums.n_units)
+    of_level = _influence(design, 1 / (shared + own / n_methods))
+    contrasts = np.eye(n_methods) - np.eye(n_methods)[0]
+    contrasts[0] = np.eye(n_methods)[0] - 1 / n_methods
+    # By row and column of the coefficients, then by network and method.
+    weights = np.einsum("tg,cm->tcgm", of_differences, contrasts)
+    weights[:, 0] += of_level[:, :, None] / n_methods
 
-    # One search inside another needs no gradient, and so no guess at the variances' sizes.
-    unit_ratio = _least(lambda ratio: _least(groups.deviance(ratio))[0])[1] if has_units else 0.0
-    network_ratio = _least(groups.deviance(unit_ratio))[1] if has_networks else 0.0
-    whitened = groups.whiten(network_ratio, unit_ratio)
-    least_squares = OLS(whitened[:, -1], whitened[:, :-1], hasconst=False).fit()
-    sandwich = cov_cluster(least_squares, network, use_correction=False) * n_networks / (n_networks - 1)
-    influence = groups.solve(network_ratio, unit_ratio)[:, :-1] @ least_squares.normalized_cov_params
+    estimate = (weights * sums.means).sum(axis=(2, 3))
+    fitted = design @ np.column_stack([estimate[:, 0], estimate[:, 1:] + estimate[:, :1]])
+    scores = np.vecdot(weights, sums.means - fitted)
     return MultilevelFit(
-        estimate=least_squares.params,
-        se=least_squares.bse,
-        robust_se=np.sqrt(np.diag(sandwich).clip(min=0)),
-        mcse=np.sqrt(mcse**2 @ influence**2),
-        network_variance=float(network_ratio * least_squares.scale) if has_networks else None,
-        unit_variance=float(unit_ratio * least_squares.scale) if has_units else None,
-        residual_variance=float(least_squares.scale),
+        estimate=estimate,
+        se=np.sqrt(weights.sum(axis=3) ** 2 @ shared + np.vecdot(weights, weights) @ own),
+        robust_se=np.sqrt(np.vecdot(scores, scores) * n_networks / (n_networks - 1)),
+        mcse=np.sqrt(((weights * sums.mcse) ** 2).sum(axis=(2, 3))),
+        network_variance=network_variance,
+        unit_variance=unit_variance,
+        residual_variance=residual_variance,
         n_networks=n_networks,
     )
 
 
-def _least(deviance: Deviance) -> tuple[float, float]:
-    """The smallest deviance, and the ratio of variances that gives it, which may be exactly zero."""
-    bounds = 0, np.log(LARGEST_RATIO)
-    found = optimize.minimize_scalar(lambda log: deviance(np.expm1(log)), bounds=bounds, options={"xatol": 1e-6})
-    return min((deviance(0.0), 0.0), (found.fun, np.expm1(found.x)))
+def _design(n_networks: int, factor: Floats | None) -> Floats:
+    # With fewer networks than this a method's terms fit them exactly, and their robust errors would be zero.
+    fewest = 2 if factor is None else 3
+    if n_networks < fewest:
+        raise NotEstimable(f"it needs at least {fewest} networks")
+    if factor is None:
+        return np.ones((n_networks, 1))
+    if np.ptp(factor) == 0:
+        raise NotEstimable("the factor is the same in every network")
+    return np.column_stack([np.ones(n_networks), factor - factor.mean()])
 
 
-class _Groups:
-    """The design with the response as its last column, summed by unit. Ratios are variances over the residual one."""
-
-    def __init__(self, columns: Floats, network: Codes, unit: Codes) -> None:
-        self.columns, self.network, self.unit = columns, network, unit
-        self.sizes = np.bincount(unit)
-        self.means = _membership(unit) @ columns / self.sizes[:, None]
-        self.units_of_networks = _membership(network[np.unique(unit, return_index=True)[1]])
-        centred = columns - self.means[unit]
-        self.within = centred.T @ centred
-
-    def deviance(self, unit_ratio: float) -> Deviance:
-        """Minus twice the restricted log-likelihood by the network's ratio, with all else profiled out."""
-        weights, totals, network_means = self._weighted(unit_ratio)
-        deviations = self.means - self.units_of_networks.T @ network_means
-        within_networks = self.within + (deviations.T * weights) @ deviations
-        of_units = np.log1p(unit_ratio * self.sizes).sum()
-        residual_df = len(self.columns) - len(self.within) + 1
-
-        def at(network_ratio: float) -> float:
-            inflation = 1 + network_ratio * totals
-            cross_products = within_networks + (network_means.T * (totals / inflation)) @ network_means
-            log_pivots = 2 * np.log(np.linalg.cholesky(cross_products).diagonal())
-            return float(of_units + np.log(inflation).sum() + log_pivots[:-1].sum() + residual_df * log_pivots[-1])
-
-        return at
-
-    def whiten(self, network_ratio: float, unit_ratio: float) -> Floats:
-        """The columns times an inverse root of the covariance: part of each unit's and network's mean is taken off."""
-        _, totals, network_means = self._weighted(unit_ratio)
-        unit_kept = (1 + unit_ratio * self.sizes[self.unit, None]) ** -0.5
-        network_kept = (1 + network_ratio * totals[self.network, None]) ** -0.5
-        return (
-            self.columns
-            - (1 - unit_kept) * self.means[self.unit]
-            - (1 - network_kept) * unit_kept * network_means[self.network]
-        )
-
-    def solve(self, network_ratio: float, unit_ratio: float) -> Floats:
-        """The columns times the inverse of the covariance."""
-        weights, totals, network_means = self._weighted(unit_ratio)
-        of_network = network_means * (1 - 1 / (1 + network_ratio * totals[:, None]))
-        means = self.means[self.unit]
-        return self.columns - means + (weights / self.sizes)[self.unit, None] * (means - of_network[self.network])
-
-    def _weighted(self, unit_ratio: float) -> tuple[Floats, Floats, Floats]:
-        """The precision of each unit's mean, their total in each network, and each network's weighted mean."""
-        weights = self.sizes / (1 + unit_ratio * self.sizes)
-        totals = self.units_of_networks @ weights
-        return weights, totals, self.units_of_networks @ (weights[:, None] * self.means) / totals[:, None]
+def _influence(design: Floats, weights: Floats) -> Floats:
+    """The matrix that takes responses to their weighted least-squares coefficients."""
+    weighted = design.T * weights
+    return np.linalg.inv(weighted @ design) @ weighted
 
 
-def _group_means(columns: Floats, codes: Codes) -> Floats:
-    """For each row, the means of its group."""
-    return (_membership(codes) @ columns / np.bincount(codes)[:, None])[codes]
+def _variances(sums: Sums, design: Floats) -> tuple[float | None, float | None, float]:
+    """Between networks, between their units, and residual."""
+    n_networks, n_methods = sums.means.shape
+    n_units, n_terms = sums.n_units.sum(), design.shape[1]
+    levels, sizes = sums.means.mean(axis=1), sums.n_units * n_methods
+    residuals = sums.means - design @ (_influence(design, sums.n_units) @ sums.means)
+    total = sums.squares.sum() + (sums.n_units @ sums.means**2).sum()
 
+    def checked(squares: float) -> float:
+        if squares <= ROUNDING * total:
+            raise NotEstimable("the responses leave no residual variation")
+        return float(squares)
 
-def _membership(codes: Codes) -> sparse.csr_array:
-    return sparse.csr_array((np.ones(len(codes)), (codes, np.arange(len(codes)))))
+    between, between_df = sums.unit_squares.sum(), n_units - n_networks
+    if n_methods == 1:
+        if between_df == 0:
+            return None, None, checked((residuals**2).sum()) / (n_networks - n_terms)
+        of_networks, residual = variances(levels, sizes, design, checked(between), between_df)
+        return of_networks, None, residual
+
+    within = checked(sums.squares.sum() - between + sizes @ residuals.var(axis=1))
+    within_df = (n_units - n_terms) * (n_methods - 1)
+    if between > 0:
+        of_networks, of_units = variances(levels, sizes, design, between, between_df)
+        if of_units > (residual := float(within / within_df)):
+            return of_networks, (of_units - residual) / n_methods, residual
+    # The units differ by no more than the residual explains, so both sums of squares measure that.
+    of_networks, residual = variances(levels, sizes, design, within + between, within_df + between_df)
+    return of_networks, 0.0 if between_df else None, residual

@@ -1,4 +1,5 @@
 -- One row per connected network: its size and the study's four factors.
+-- stored
 -- key: network_id
 with sizes as (
     select

@@ -2,7 +2,7 @@
 -- internal
 -- stored
 -- key: network_id, baseline_id, treatment_id
-with recursive links as (
+with links as (
     -- An event on one arm and a non-event on another bound their odds ratio on one side.
     select distinct a.network_id, a.treatment_id as origin, b.treatment_id as target
     from arms as a
@@ -10,12 +10,8 @@ with recursive links as (
     where a.events > 0 and b.events < b.participants
 ),
 
-reachable as (
-    select network_id, origin, target from links
-    union
-    select reachable.network_id, reachable.origin, links.target
-    from reachable
-    inner join links on reachable.network_id = links.network_id and reachable.target = links.origin
+bounded as (
+    select network_id, origin, target from reachable('links')
 ),
 
 pairs as (
@@ -27,9 +23,9 @@ pairs as (
 ),
 
 bounded_both_ways as (
-    select network_id, origin, target from reachable
+    select network_id, origin, target from bounded
     intersect
-    select network_id, target, origin from reachable
+    select network_id, target, origin from bounded
 )
 
 select network_id, baseline_id, treatment_id from pairs

@@ -1,15 +1,20 @@
 -- One row per scenario, group of networks, pair of methods and decision: how often it changes, with Wilson's interval.
 -- Comparisons in one network are not independent, so the interval uses the sample size that clustering leaves.
+-- Outside the main analysis, only the protocol's methods against the reference are needed.
 -- internal
+-- stored
 with grouped as (
     select scenario, factor, tertile, method, reference_method, decision, n_units, n_changed
     from decision_counts
+    join scenario_networks using (variant, network_id)
     join network_groups using (network_id)
     where scenario = 'main'
     union all
     select scenario, 'none', 0, method, reference_method, decision, n_units, n_changed
     from decision_counts
-    where scenario <> 'main'
+    join scenario_networks using (variant, network_id)
+    semi join protocol_methods using (method)
+    where scenario <> 'main' and reference_method = (select reference from protocol)
 ),
 
 weighted as (

@@ -5,19 +5,21 @@ with figures as (
     union all
     select 'eligible_networks', 'Eligible networks', count(*) from eligibility where eligible
     union all
-    select 'compared_networks', 'Eligible networks with five converged fits', count(*) from compared_networks
+    select 'compared_networks', 'Eligible networks with ' || (select in_words from protocol) || ' converged fits', count(*) from compared_networks
     union all
     select
         outcome || '_' || method,
-        title || ', ' || method || ' vs csm1' || case when kind = 'share' then ' (share)' else '' end,
+        title || ', ' || method || ' vs ' || reference || case when kind = 'share' then ' (share)' else '' end,
         case when kind = 'ratio' then exp(estimate) else estimate end
     from sensitivity_analyses
     join outcomes using (outcome)
+    cross join protocol
     where scenario = 'main' and outcome in ('log_or_turned', 'log_se', 'log_tau2', 'best_treatment', 'best_beyond_noise', 'best_separated')
     union all
-    select 'median_abs_log_or_' || method, 'Median absolute difference in log odds ratio, ' || method || ' vs csm1', median_abs_difference
+    select 'median_abs_log_or_' || method, 'Median absolute difference in log odds ratio, ' || method || ' vs ' || reference, median_abs_difference
     from typical_differences
-    where metric = 'log_or'
+    semi join protocol_methods using (method)
+    cross join protocol
 )
 
 select

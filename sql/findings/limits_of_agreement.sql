@@ -1,6 +1,7 @@
--- One row per metric, pair of methods and group of compared networks: Bland–Altman's mean difference ± 2 SD.
+-- One row per metric, pair of the protocol's methods and group of compared networks: Bland–Altman's mean difference ± 2 SD.
 -- Prior-driven comparisons are left out, and their networks are left out for sucra and log_tau2.
 -- For log_se and log_tau2, exp() of a value is a ratio.
+-- stored
 -- key: metric, method, reference_method, factor, tertile
 with grouped as (
     select
@@ -17,7 +18,7 @@ select
     factor,
     tertile,
     count(supported) as n_units, -- Comparisons, treatments or networks that the limits rest on.
-    count(*) filter (difference is null and not prior_driven) as n_zero, -- Networks left out because csm3's τ² is 0.
+    count(*) filter (difference is null and not prior_driven) as n_zero, -- Networks left out because one method's τ² is 0.
     avg(supported) as mean_difference, -- Mean of method minus reference method.
     mean_difference - 2 * stddev_samp(supported) as lower_limit, -- The mean minus 2 SD.
     mean_difference + 2 * stddev_samp(supported) as upper_limit, -- The mean plus 2 SD.

@@ -1,5 +1,6 @@
 -- One row per quantity and pair of methods: how much of their disagreement Monte Carlo error could explain.
 -- What is prior-driven is left out.
+-- stored
 -- key: quantity, method, reference_method
 with disagreements as (
     select metric as quantity, method, reference_method, difference, mcse, abs(difference) < 2 * mcse as is_within_noise

@@ -1,10 +1,10 @@
--- One row per term of a multilevel model. For log_se and log_tau2, exp() of a method term is its ratio to csm1.
+-- One row per term of a multilevel model. For log_se and log_tau2, exp() of a method term is its ratio to the reference method.
 -- Prior-driven comparisons are left out, and their networks are left out of the models of ranks, SUCRA and τ².
 create table multilevel_effects (
     metric varchar not null, -- log_or, log_or_turned, log_se, abs_rank_difference, abs_sucra_difference or log_tau2.
     factor varchar not null, -- The factor in the model, centred at its mean over networks; none for method alone.
     method varchar not null, -- The method that the term belongs to.
-    term varchar not null, -- method: the difference from csm1. interaction: its change per unit of the factor. intercept and factor: csm1's own mean and slope, in the models of comparisons.
+    term varchar not null, -- method: the difference from the reference method. interaction: its change per unit of the factor. intercept and factor: the reference's own mean and slope, in the models of comparisons.
     estimate double not null, -- The REML estimate.
     se double not null, -- Its standard error under the model.
     ci_low double not null, -- Lower end of the model's own 95% interval.

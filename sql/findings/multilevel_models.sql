@@ -10,5 +10,5 @@ create table multilevel_models (
     network_variance double, -- Variance of the networks' intercepts; null where each network has one row.
     unit_variance double, -- Variance of the comparisons' intercepts within a network; null in the other models.
     residual_variance double, -- Residual variance.
-    method varchar -- The method, where each has its own model: for ranks, SUCRA and τ². Null where all five share one.
+    method varchar -- The method, where each has its own model: for ranks, SUCRA and τ². Null where the protocol's methods share one.
 )

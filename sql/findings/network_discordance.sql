@@ -1,12 +1,13 @@
--- One row per compared network: how far the five methods disagree on it, where the data and not a prior decide.
--- Prior-driven comparisons are left out, and so are asm2's estimates for treatments with a single arm.
+-- One row per compared network: how far the protocol's methods disagree on it, where the data and not a prior decide.
+-- Prior-driven comparisons are left out, and so are the estimates that have has_single_arm_variance.
+-- stored
 -- key: network_id
 with estimated as (
     select
         network_id, baseline_id, treatment_id, log_or, se, excludes_no_effect, method,
         not has_single_arm_variance as counts
-    from scenario_estimates
-    where scenario = 'main'
+    from main_estimates
+    where in_protocol
 ),
 
 comparisons as (
@@ -42,6 +43,7 @@ by_rankings as (
         bool_or(has_single_arm_variance) as has_single_arm_variance
     from rankings
     semi join compared_networks using (network_id)
+    semi join protocol_methods using (method)
     group by network_id
 )
 
@@ -53,9 +55,9 @@ select
     disputed_share, -- Share of comparisons in which some intervals exclude no effect and others do not.
     n_best_treatments, -- Treatments that at least one method ranks first. Read it with the two flags.
     prior_driven, -- The network has a prior-driven comparison.
-    has_single_arm_variance, -- The network has a treatment with a single arm, whose σ asm2 takes from the prior.
-    spread_with_single_arm, -- The spread with all of asm2's estimates.
-    spread_without_asm2, -- The spread of the other four methods.
+    has_single_arm_variance, -- The network has a treatment with a single arm, whose σ a method takes from the prior.
+    spread_with_single_arm, -- The spread with those treatments' estimates.
+    spread_without_asm2, -- The spread of the methods other than asm2.
     row_number() over (order by spread_without_asm2 desc nulls last, network_id) as place_without_asm2 -- The place by that spread.
 from by_rankings
 left join by_estimates using (network_id)

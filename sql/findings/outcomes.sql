@@ -1,6 +1,6 @@
 -- One row per thing that the study measures: a multilevel metric or a decision.
 -- internal
-select outcome, title, kind, place
+select outcome, title, kind, place, title || case kind when 'ratio' then ' (log)' when 'share' then ' (share)' else '' end as label
 from (
     values
     ('log_or', 'Difference in log odds ratio, as coded', 'difference', 1),

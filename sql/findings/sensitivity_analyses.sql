@@ -1,23 +1,16 @@
--- One row per analysis, outcome and method: each headline estimate against csm1, with one choice changed at a time.
+-- One row per analysis, outcome and method of the protocol: each headline estimate against the reference method, with
+-- one choice changed at a time.
 -- key: scenario, outcome, method
-with results as (
-    select scenario, metric as outcome, method, n_networks, estimate, ci_low, ci_high, mcse
-    from sensitivity_effects
-    union all
-    select scenario, decision, method, n_networks, share, ci_low, ci_high, null
-    from decision_shares
-    where factor = 'none' and reference_method = 'csm1'
-)
-
 select
     scenarios.scenario,
     scenarios.description,
     outcome, -- A metric of multilevel_effects or a decision of decision_changes.
-    method, -- The method compared with csm1.
-    n_networks, -- Networks that the estimate rests on.
-    estimate, -- The method's term in the model with method alone (a log, for log_se and log_tau2), or the share of decisions that change.
-    ci_low, -- Lower end of the 95% interval, robust to clustering by network.
-    ci_high, -- Upper end of that interval.
-    mcse -- Approximate Monte Carlo standard error of the estimate; null for a share.
-from results
+    method, -- The method compared with the reference.
+    n_networks,
+    estimate,
+    ci_low,
+    ci_high,
+    mcse
+from reference_results
+semi join protocol_methods using (method)
 join scenarios using (scenario)

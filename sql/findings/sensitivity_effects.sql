@@ -1,5 +1,7 @@
 -- One row per scenario, metric and method: the method's term in the model with method alone, and its robust interval.
+-- Methods outside the protocol are in the main analysis alone.
 -- internal
+-- made with: multilevel_effects
 create table sensitivity_effects (
     scenario varchar not null,
     metric varchar not null,

@@ -1,5 +1,8 @@
--- One row per metric and method: the median size of its difference from csm1.
+-- One row per method: the median size of its difference from the reference in log odds ratio, in the main analysis.
 -- internal
-select metric, method, median_abs_difference
-from limits_of_agreement
-where factor = 'none' and reference_method = 'csm1'
+-- stored
+select own.method, median(abs(own.log_or - other.log_or)) as median_abs_difference
+from main_estimates as own
+join main_estimates as other using (network_id, baseline_id, treatment_id)
+where other.method = (select reference from protocol) and own.method <> other.method
+group by own.method

@@ -17,17 +17,17 @@ select
     pairs.method,
     pair.baseline_id as baseline_id, -- The treatment compared against: of the two, the one coded first.
     pair.treatment_id as treatment_id, -- The treatment compared.
-    pair.log_or as log_or, -- Log odds ratio of treatment_id against baseline_id: posterior median, or csm3's estimate.
+    pair.log_or as log_or, -- Log odds ratio of treatment_id against baseline_id: posterior median, or a frequentist estimate.
     pair.log_or_mean as log_or_mean, -- Posterior mean of the log odds ratio.
-    pair.se as se, -- Posterior SD of the log odds ratio, or csm3's standard error.
+    pair.se as se, -- Posterior SD of the log odds ratio, or a frequentist standard error.
     pair.ci_low as ci_low, -- Lower end of the 95% interval.
     pair.ci_high as ci_high, -- Upper end of the 95% interval.
-    pair.log_or_mcse as log_or_mcse, -- Monte Carlo standard error of log_or; 0 for csm3.
-    pair.se_mcse as se_mcse, -- Monte Carlo standard error of se; 0 for csm3.
+    pair.log_or_mcse as log_or_mcse, -- Monte Carlo standard error of log_or; 0 for a frequentist method.
+    pair.se_mcse as se_mcse, -- Monte Carlo standard error of se; 0 for a frequentist method.
     pair.ess as ess, -- Bulk effective sample size.
     pair.rhat as rhat, -- Rank-normalised R-hat.
     unbounded.network_id is not null as prior_driven, -- The counts give no finite odds ratio, so the prior or the continuity correction sets it.
-    coalesce(baseline.method, treatment.method) is not null as has_single_arm_variance, -- In asm2, one of the two has a single arm, so its σ comes from the prior.
+    coalesce(baseline.method, treatment.method) is not null as has_single_arm_variance, -- The method gives each treatment its own σ, and one of the two has a single arm, so its σ comes from the prior.
     pairs.status,
     pairs.is_draft
 from pairs

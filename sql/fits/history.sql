@@ -8,9 +8,9 @@ with unnested as (
 select
     network_id,
     method,
-    trace.parameter as parameter, -- log_or, tau, sigma or rho.
+    trace.parameter as parameter, -- log_or, or a parameter of variance_parameters.
     trace.baseline_id as baseline_id, -- The baseline of a log_or; else null.
-    trace.treatment_id as treatment_id, -- The treatment of a log_or or of asm2's sigma; else null.
+    trace.treatment_id as treatment_id, -- The treatment of a log_or or of a treatment's own sigma; else null.
     trace.chain as chain, -- The chain's number, from 1.
     trace.thinning as thinning, -- Draws between one value kept and the next.
     trace.draws as draws -- The values kept, in order.

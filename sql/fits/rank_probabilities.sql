@@ -1,4 +1,4 @@
--- One row per network, method, treatment and rank. csm3's are simulated from its normal approximation.
+-- One row per network, method, treatment and rank. A frequentist method's are simulated from its normal approximation.
 -- key: network_id, method, treatment_id, rank
 with unnested as (
     select network_id, method, unnest(treatments) as summary

@@ -18,7 +18,7 @@ select
     directed.network_id,
     directed.method,
     treatment_id,
-    sucra, -- Surface under the cumulative ranking curve, or csm3's P-score; 1 is best.
+    sucra, -- Surface under the cumulative ranking curve, or a frequentist method's P-score; 1 is best.
     sucra_mcse,
     rank() over (partition by directed.network_id, directed.method order by sucra desc) as rank, -- 1 is best; equal SUCRAs share the better rank.
     fits.status,

@@ -8,8 +8,8 @@ with unnested as (
 select
     network_id,
     method,
-    summary.parameter as parameter, -- tau, sigma or rho.
-    summary.treatment_id as treatment_id, -- Whose sigma it is, in asm2; else null.
+    summary.parameter as parameter, -- tau, sigma, rho, or another name that the method gives.
+    summary.treatment_id as treatment_id, -- Whose sigma it is, where each treatment has its own; else null.
     summary.median as median, -- Posterior median.
     summary.ci_low as ci_low, -- Lower end of the 95% interval.
     summary.ci_high as ci_high, -- Upper end of the 95% interval.

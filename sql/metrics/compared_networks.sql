@@ -1,4 +1,4 @@
--- One row per network that the study's results cover: eligible, with all five fits converged.
+-- One row per network that the study's results cover: eligible, with a converged fit by each of the protocol's methods.
 -- stored
 -- key: network_id
 select network_id

@@ -1,24 +1,24 @@
--- One row per scenario, network, pair of methods and decision: how many times it could change, and how many it did.
+-- One row per variant, network, pair of methods and decision: how many times it could change, and how many it did.
 -- internal
 -- stored
 with ranked as (
     select
-        scenario,
+        variant,
         network_id,
         own.method,
         other.method as reference_method,
         count(*) as n_treatments,
         bool_or((own.rank = 1) <> (other.rank = 1)) as best_differs,
         bool_or((own.rank <= 3) <> (other.rank <= 3)) as top_three_differ
-    from scenario_rankings as own
-    join scenario_rankings as other using (scenario, network_id, treatment_id)
-    join method_pairs on method_pairs.method = own.method and method_pairs.reference_method = other.method
-    group by scenario, network_id, own.method, other.method
+    from variant_rankings as own
+    join variant_rankings as other using (variant, network_id, treatment_id)
+    join decision_pairs on decision_pairs.method = own.method and decision_pairs.reference_method = other.method
+    group by variant, network_id, own.method, other.method
 ),
 
 by_network as (
     select
-        scenario,
+        variant,
         network_id,
         method,
         reference_method,
@@ -26,12 +26,12 @@ by_network as (
         unnest([1, 1, 1, (n_treatments > 3)::integer]) as n_units,
         unnest([best_differs, coalesce(is_beyond_noise, false), coalesce(is_separated, false), top_three_differ]::integer[]) as n_changed
     from ranked
-    left join best_changes using (scenario, network_id, method, reference_method)
+    left join best_changes using (variant, network_id, method, reference_method)
 ),
 
 by_comparison as (
     select
-        scenario,
+        variant,
         network_id,
         own.method,
         other.method as reference_method,
@@ -43,14 +43,14 @@ by_comparison as (
             count_if(own.excludes_no_effect <> other.excludes_no_effect),
             count_if(other.excludes_no_effect and not own.excludes_no_effect)
         ]) as n_changed
-    from scenario_estimates as own
-    join scenario_estimates as other using (scenario, network_id, baseline_id, treatment_id)
-    join method_pairs on method_pairs.method = own.method and method_pairs.reference_method = other.method
-    group by scenario, network_id, own.method, other.method
+    from variant_estimates as own
+    join variant_estimates as other using (variant, network_id, baseline_id, treatment_id)
+    join decision_pairs on decision_pairs.method = own.method and decision_pairs.reference_method = other.method
+    group by variant, network_id, own.method, other.method
 )
 
 select
-    scenario,
+    variant,
     network_id,
     method,
     reference_method,

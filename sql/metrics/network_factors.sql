@@ -1,4 +1,5 @@
 -- One row per compared network and factor, with its tertile over those networks. Equal values share a tertile.
+-- stored
 -- key: network_id, factor
 with listed as (
     select

@@ -2,7 +2,7 @@
 -- the smaller one's trials, matched on the counts of trials of 100 or more. The largest of each linked group is kept.
 -- stored
 -- key: network_id
-with recursive trials as (
+with trials as (
     select distinct network_id, counts
     from study_fingerprints
     semi join compared_networks using (network_id)
@@ -18,7 +18,8 @@ shared as (
 ),
 
 links as (
-    select shared.network_id, other_id
+    -- These links join whole networks, so they all lie in one graph.
+    select '' as network_id, shared.network_id as origin, other_id as target
     from shared
     join network_covariates as own using (network_id)
     join network_covariates as other on other.network_id = other_id
@@ -26,13 +27,11 @@ links as (
 ),
 
 grouped as (
-    select network_id, other_id from links
-    union
-    select grouped.network_id, links.other_id from grouped join links on links.network_id = grouped.other_id
+    select origin as network_id, target as other_id from reachable('links')
 )
 
 select
-    grouped.network_id,
+    grouped.network_id, -- The network left out.
     arg_min(other_id, (-n_studies, -n_participants, other_id)) as kept_id -- The network kept in its place: the one with most studies, then participants.
 from grouped
 join network_covariates on network_covariates.network_id = other_id

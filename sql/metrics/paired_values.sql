@@ -19,7 +19,7 @@ with metrics as (
     union all
     select
         'log_tau2', network_id, null, null, method, reference_method, prior_driven,
-        ln(coalesce(nullif(tau2, 0), reference_tau2) * reference_tau2) / 2, ln(nullif(tau2_ratio, 0)), null
+        ln(case when is_zero then nullif(tau2 + reference_tau2, 0) else sqrt(tau2 * reference_tau2) end), ln(nullif(tau2_ratio, 0)), null
     from heterogeneity_ratios
 )
 
@@ -31,7 +31,7 @@ select
     method,
     reference_method,
     prior_driven,
-    average, -- Where csm3's τ² is 0, the other method's value alone.
-    difference, -- Null where csm3's τ² is 0.
+    average, -- Where one τ² is 0, the other alone; null where both are.
+    difference, -- Null where a τ² is 0.
     mcse
 from metrics

@@ -1,4 +1,4 @@
--- One row per pair of methods and pair of treatments, in a compared network, that the two methods put in opposite order.
+-- One row per pair of the protocol's methods and pair of treatments, in a compared network, that the two methods put in opposite order.
 -- key: network_id, method, reference_method, treatment_id, rival_id
 select
     own.network_id,
@@ -11,7 +11,7 @@ select
     own.rank = 1 and other.rival_rank = 1 as is_of_best, -- Each treatment is one method's best.
     own.is_within_noise or other.is_within_noise as is_within_noise, -- One of the gaps is less than twice its Monte Carlo error, so another seed might undo the swap.
     own.prior_driven,
-    own.has_single_arm_variance or other.has_single_arm_variance as has_single_arm_variance -- One method is asm2 and one treatment has a single arm, so its σ comes from the prior.
+    own.has_single_arm_variance or other.has_single_arm_variance as has_single_arm_variance -- One method gives each treatment its own σ, and one treatment has a single arm, so its σ comes from the prior.
 from sucra_gaps as own
 join sucra_gaps as other using (network_id, treatment_id, rival_id)
 join compared_networks using (network_id)

@@ -21,8 +21,8 @@ where
     case
         when network::varchar not in (select network_id from networks)
             then error('There is no network ' || network || '. The view networks lists the ids.')
-        when lower(method_name) not in ('csm1', 'csm2', 'csm3', 'asm1', 'asm2')
-            then error('The methods are csm1, csm2, csm3, asm1 and asm2.')
+        when lower(method_name) not in (select method from methods)
+            then error('The methods are ' || (select string_agg(method, ', ' order by place) from methods) || '.')
         else named.network_id = network::varchar and named.method = lower(method_name)
     end
 order by treated.rank, named.treatment, compared.rank, named.comparator

@@ -1,12 +1,12 @@
--- One row per network and ordered pair of treatments: the five methods' odds ratios with their 95% intervals, as text.
--- A fit that did not converge shows as null.
+-- One row per network and ordered pair of treatments: the published protocol's odds ratios with their 95% intervals, as text.
+-- A fit that did not converge shows as null. named_estimates has every method.
 -- key: network_id, treatment_id, comparator_id
 with converged as (
     select
         network_id, method, treatment, comparator, treatment_id, comparator_id, prior_driven, is_draft,
         has_single_arm_variance, odds_ratio_text(odds_ratio, ci_low, ci_high) as estimate
     from named_estimates
-    where status = 'converged'
+    where status = 'converged' and method in ('csm1', 'csm2', 'csm3', 'asm1', 'asm2')
 )
 
 select

@@ -4,5 +4,6 @@ create table run_settings (
     ess integer not null, -- Effective sample size asked of every log odds ratio.
     seed bigint not null, -- Seed of the samplers.
     inconsistency_threshold double not null, -- A network whose test gives a smaller p-value is not eligible.
-    is_draft boolean not null -- Whether the precision is below the default.
+    is_draft boolean not null, -- Whether the precision is below the default.
+    default_ess integer not null -- The precision below which a fit is a draft.
 )

@@ -1,4 +1,4 @@
--- One row per treatment and arm-synthesis method: its population-averaged risk.
+-- One row per treatment and method whose results are population-averaged: its risk.
 -- internal
 select
     network_id,
@@ -14,4 +14,5 @@ select
 from treatment_summaries
 join treatment_labels using (network_id, treatment_id)
 join fits using (network_id, method)
+semi join (from methods where estimand = 'averaged') using (method)
 where risk is not null

@@ -3,14 +3,16 @@
 -- internal
 with by_network as (
     select
-        metric, method, reference_method, factor, tertile, position, cell, network_id,
+        metric, method, reference_method, position, cell, network_id,
         count(*) as n_points,
-        min(struct_pack(network_id, baseline_id, treatment_id, average, difference, x, y)) as point,
+        min(unit_number) as first_unit,
+        arg_min(average, unit_number) as first_average,
+        arg_min(difference, unit_number) as first_difference,
         min(average) as least_average, max(average) as most_average,
         min(difference) as least_difference, max(difference) as most_difference
     from agreement_points
-    join network_groups using (network_id)
-    group by metric, method, reference_method, factor, tertile, position, cell, network_id
+    join agreement_units using (network_id, unit_hash)
+    group by metric, method, reference_method, position, cell, network_id
 ),
 
 merged as (
@@ -18,18 +20,22 @@ merged as (
         metric, method, reference_method, factor, tertile, position,
         sum(n_points)::integer as n_points,
         count(*) as n_networks,
-        min(point) as point,
-        arg_min(cited, (-n_points, network_id)) as network,
-        arg_min(n_points, (-n_points, network_id)) as n_of_network,
-        [min(least_average), max(most_average), min(least_difference), max(most_difference)] as spans
+        min(first_unit) as unit_number,
+        arg_min(first_average, first_unit) as average,
+        arg_min(first_difference, first_unit) as difference,
+        -- Any unit of the network with most points, or of the first such network.
+        arg_max(first_unit, (by_network.n_points << 32) - first_unit) as unit_of_most,
+        max(by_network.n_points) as n_of_network,
+        min(least_average) as least_average, max(most_average) as most_average,
+        min(least_difference) as least_difference, max(most_difference) as most_difference
     from by_network
-    join record_index using (network_id)
+    join network_groups using (network_id)
     group by metric, method, reference_method, factor, tertile, position, cell
 )
 
 select
     -- Rows are drawn in this order, so that no shade lies on top of the others.
-    hash(point) % 8 as layer,
+    hash(merged.unit_number) % 8 as layer,
     metric,
     method,
     reference_method,
@@ -39,14 +45,14 @@ select
     n_points,
     n_networks,
     n_of_network,
-    point.average as average,
-    point.difference as difference,
-    case when position <> 'inside' then point.x end as edge_x,
-    case when position <> 'inside' then point.y end as edge_y,
+    average,
+    difference,
+    case when position <> 'inside' then least(greatest(average, x_low), x_high) end as edge_x,
+    case when position <> 'inside' then least(greatest(difference, -y_edge), y_edge) end as edge_y,
     network,
-    case when n_points = 1 then concat(compared.treatment, ' vs ' || baseline.treatment) end as unit,
+    case when n_points = 1 then unit end as unit,
     -- The points of a mark at the edge may lie far apart.
-    case when position <> 'inside' and n_points > 1 then spans end as spans
+    case when position <> 'inside' and n_points > 1 then [least_average, most_average, least_difference, most_difference] end as spans
 from merged
-left join treatment_labels as compared on compared.network_id = point.network_id and compared.treatment_id = point.treatment_id
-left join treatment_labels as baseline on baseline.network_id = point.network_id and baseline.treatment_id = point.baseline_id
+join agreement_units on agreement_units.unit_number = unit_of_most
+join agreement_windows using (metric)

@@ -10,7 +10,8 @@ select
     max(max_rhat) filter (status = 'converged') as max_rhat,
     max(max_psrf) filter (status = 'converged') as max_psrf,
     min(min_ess) filter (status = 'converged') as min_ess,
-    max(divergences / draws) filter (status = 'converged') as max_divergent_share
+    max(divergences / draws) filter (status = 'converged') as max_divergent_share,
+    count(prior_objectivity) > 0 as has_empirical_prior
 from fits
-join method_order using (method)
+join methods using (method)
 group by place, method

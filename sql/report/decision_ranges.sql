@@ -2,10 +2,12 @@
 -- internal
 select
     decision,
-    case when left(method, 3) = left(reference_method, 3) then left(method, 3) else 'across' end as switch,
+    case when own.family = other.family then own.family else 'across' end as switch,
     min(share) as lowest,
     max(share) as highest,
     sum(n_changed)::bigint as n_changed
 from decision_changes
+join protocol_methods as own using (method)
+join protocol_methods as other on other.method = reference_method
 where factor = 'none'
 group by decision, switch

@@ -3,13 +3,13 @@
 select
     outcomes.place as outcome_place,
     coalesce(factors.place, 0) as factor_place,
-    method_order.place as method_place,
+    methods.place as method_place,
     unnest([1, 2, 3]) as interval_place,
     metric,
     factor,
     method,
     term,
-    outcomes.title || case when kind = 'ratio' then ' (log)' else '' end as outcome_title,
+    label as outcome_title,
     factors.title as factor_title,
     unnest(['Model-based', 'Cluster-robust', 'Networks weighted equally']) as interval_kind,
     unnest([estimate, estimate, equal_estimate]) as estimate,
@@ -17,5 +17,5 @@ select
     unnest([ci_high, robust_ci_high, equal_ci_high]) as ci_high
 from multilevel_effects
 join outcomes on outcome = metric
-join method_order using (method)
+join methods using (method)
 left join factors using (factor)

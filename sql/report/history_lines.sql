@@ -2,10 +2,10 @@
 -- internal
 select
     history.network_id,
-    method_order.place as method_place,
+    methods.place as method_place,
     method,
     concat(
-        case parameter when 'log_or' then 'log OR' when 'tau' then 'τ' when 'sigma' then 'σ' when 'rho' then 'ρ' end,
+        parameter_symbol(parameter),
         ', ' || compared.treatment,
         ' vs ' || baseline.treatment
     ) as quantity,
@@ -13,6 +13,6 @@ select
     thinning,
     [printf('%.3g', draw)::double for draw in draws] as draws
 from history
-join method_order using (method)
+join methods using (method)
 left join treatment_labels as compared on compared.network_id = history.network_id and compared.treatment_id = history.treatment_id
 left join treatment_labels as baseline on baseline.network_id = history.network_id and baseline.treatment_id = history.baseline_id

@@ -33,7 +33,7 @@ select
     n_studies,
     n_treatments,
     compared_networks.network_id is not null as is_compared,
-    eligibility_reasons.description || case when eligible and not is_compared then ', but not all five fits converged' else '' end as standing,
+    eligibility_reasons.description || case when eligible and not is_compared then ', but not all ' || (select in_words from protocol) || ' fits converged' else '' end as standing,
     reason,
     is_catalogued,
     catalogue_direction,

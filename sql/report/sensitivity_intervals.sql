@@ -3,9 +3,9 @@
 select
     outcomes.place as outcome_place,
     scenarios.place as scenario_place,
-    method_order.place as method_place,
+    methods.place as method_place,
     outcome,
-    title || case kind when 'ratio' then ' (log)' when 'share' then ' (share)' else '' end as outcome_title,
+    label as outcome_title,
     scenario,
     scenarios.description,
     method,
@@ -16,5 +16,5 @@ select
     clear_side(ci_low, ci_high, mcse) as side
 from sensitivity_analyses
 join outcomes using (outcome)
-join method_order using (method)
+join methods using (method)
 join scenarios using (scenario)

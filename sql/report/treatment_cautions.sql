@@ -3,7 +3,7 @@
 with causes as (
     select network_id, treatment_id, cause from unbounded_treatments
     union all
-    select network_id, treatment_id, 'single_arm' from treatment_summaries where has_single_arm_variance
+    select distinct network_id, treatment_id, 'single_arm' from treatment_summaries where has_single_arm_variance
 )
 
 select network_id, cause, place, treatment

@@ -1,5 +1,6 @@
 -- One row per treatment: a label that is unique in its network, and its place in the order of coding.
 -- internal
+-- stored
 -- key: network_id, treatment
 with named as (
     select network_id, treatment_id, place, case when is_named then name else 'Treatment ' || treatment_id end as name

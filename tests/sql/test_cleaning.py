@@ -49,7 +49,7 @@ def cleaned(folder, networks):
 @pytest.fixture(scope="module")
 def query(tmp_path_factory):
     db = cleaned(tmp_path_factory.mktemp("source"), NETWORKS)
-    db.execute("insert into run_settings values ('test', 4000, 1, 0.1, false)")
+    db.execute("insert into run_settings values ('test', 4000, 1, 0.1, false, 4000)")
     db.execute("""insert into inconsistency_tests values
         ('rules', 1, 0.1, 0.7), ('9', 0, null, null), ('inconsistent', 1, 3, 0.09), ('borderline', 1, 2.7, 0.1)""")
     return lambda text: sorted(db.execute(text).fetchall())

@@ -91,7 +91,7 @@ def test_a_change_of_best_treatment_has_three_grades(tmp_path):
     db = build_cohort(write_networks(tmp_path, dict.fromkeys(cases, "wxy")), edit=set_results)
     query = f"""
         select decision, list(network_id order by network_id) from decision_counts
-        where scenario = 'main' and {PAIR} and decision like 'best%' and n_changed group by decision"""
+        where variant = 'main' and {PAIR} and decision like 'best%' and n_changed group by decision"""
     assert dict(db.sql(query).fetchall()) == {
         "best_treatment": ["far", "near", "noise"],
         "best_beyond_noise": ["far", "near"],

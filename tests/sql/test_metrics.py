@@ -4,25 +4,20 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from cohorts import build_cohort, examples, write_networks
+from cohorts import PROTOCOL, build_cohort, examples, write_networks
 
-from nmaw.models.methods import METHODS
-
+METHODS = [row["method"] for row in PROTOCOL]
 COMPARISON = ["network_id", "baseline_id", "treatment_id"]
 
 
 def by_method(relation, unit, value):
     rows = examples().sql(f"from {relation} semi join (from eligibility where eligible) using (network_id)").df()
-    return rows.pivot(index=unit, columns="method", values=value)
+    return rows.pivot(index=unit, columns="method", values=value)[METHODS]
 
 
 def differences(relation, unit, method, reference):
     query = f"from {relation} where method = '{method}' and reference_method = '{reference}'"
     return examples().sql(query).df().set_index(unit).sort_index()
-
-
-def test_the_methods_are_in_the_order_of_the_code():
-    assert examples().sql("select list(method order by place) from method_order").fetchall() == [(list(METHODS),)]
 
 
 @pytest.mark.parametrize(("reference", "method"), list(combinations(METHODS, 2)))

@@ -8,10 +8,18 @@ const pageData = JSON.parse(document.getElementById("data")?.textContent ?? "{}"
 const DENSE = 8000;
 const LONGEST_CANVAS = 32000;
 
-function unpack(columns) {
-  return Array.from(columns[0]?.values ?? [], (_, index) => {
+function unpackColumn({ values, type, bytes, levels }) {
+  if (values) return values;
+  const numbers = new globalThis[type](Uint8Array.from(atob(bytes), (byte) => byte.charCodeAt(0)).buffer);
+  // Single precision holds six digits.
+  return Array.from(numbers, (number) => (levels ? levels[number] : isNaN(number) ? null : +number.toPrecision(6)));
+}
+
+function unpack(packed) {
+  const columns = packed.map((column) => [column.name, unpackColumn(column)]);
+  return Array.from(columns[0]?.[1] ?? [], (_, index) => {
     const row = {};
-    for (const { name, values, levels } of columns) row[name] = levels ? levels[values[index]] : values[index];
+    for (const [name, values] of columns) row[name] = values[index];
     return row;
   });
 }
@@ -48,12 +56,11 @@ function redraw(figure) {
   return (figure.drawing = Promise.resolve(figure.drawing).then(start, start));
 }
 
-// The same rules as Dataset.csv: text never starts like a formula, and a last column of lists is spread over rows.
+// The same rules as write_csv: text never starts like a formula, and a last column of lists is spread over rows.
 function csv(rows) {
+  const formula = new RegExp(JSON.parse(document.getElementById("formula").textContent));
   const cell = (value) =>
-    typeof value === "string"
-      ? `"${value.replace(/^(?![+-]?\d+(\.\d+)?$)(?='*\s*[=+\-@]|'*[\t\r])/, "'").replaceAll('"', '""')}"`
-      : (value ?? "");
+    typeof value === "string" ? `"${formula.test(value) ? "'" : ""}${value.replaceAll('"', '""')}"` : (value ?? "");
   const draft = "draft" in document.body.dataset ? { precision: "draft" } : {};
   const spread = rows.flatMap((row) => {
     const last = Object.keys(row).at(-1);

@@ -1,4 +1,6 @@
 import csv
+import subprocess
+import sys
 import xml.etree.ElementTree as ET
 
 import altair as alt
@@ -7,7 +9,9 @@ from cohorts import examples
 from jsonschema import Draft7Validator
 
 from nmaw.assets.charts.catalog import CHARTS
-from nmaw.assets.charts.saving import bare_spec, export_chart
+from nmaw.assets.charts.methods import Methods
+from nmaw.assets.charts.saving import export_chart, preview, save_chart
+from nmaw.assets.charts.specs import bare_spec
 from nmaw.warehouse.errors import Refusal
 
 NETWORK = "hasselblad1998"
@@ -21,9 +25,9 @@ def texts(svg):
 def test_specifications_follow_vega_lites_schema(name):
     validator = Draft7Validator(alt.load_schema())
     for shaded in {False, CHARTS[name].has_shades}:
-        spec = bare_spec(name, shaded)
+        spec = bare_spec(name, Methods.read(examples()).protocol, shaded)
         # The other panels of a grid are copies of these.
-        sample = {"concat": [spec["concat"][index] for index in (0, 1, 5)]} if "concat" in spec else {}
+        sample = {"concat": [*spec["concat"][:2], *spec["concat"][5:6]]} if "concat" in spec else {}
         assert validator.is_valid(spec | sample)
 
 
@@ -69,6 +73,30 @@ def test_figure_1_turns_each_comparison_to_the_chosen_baseline(tmp_path):
     )
     export_chart(examples(), "figure_1", tmp_path / "figure.svg", NETWORK, against=last)
     assert [text for text in texts(tmp_path / "figure.svg") if "vs " in text] == [f"{name}vs {last}" for name in others]
+
+
+def test_a_preview_says_which_network_it_shows():
+    spec, caption = preview("sucra_chart", examples())
+    [network_id] = {row["network_id"] for row in spec["datasets"]["treatment_ranks"]}
+    assert f"This is network {network_id};" in caption
+    assert {row["factor"] for row in preview("figure_4", examples())[0]["datasets"]["rank_cells"]} == {"none"}
+
+
+def test_saving_again_leaves_the_files_that_were_published_alone(tmp_path):
+    save_chart("flow_chart", examples(), tmp_path)
+    files = list((tmp_path / "figures").iterdir())
+    for file in files:
+        (tmp_path / file.name).hardlink_to(file)
+    save_chart("flow_chart", examples(), tmp_path)
+    assert [file.stat().st_nlink for file in files] == [1, 1]
+
+
+def test_what_a_run_imports_leaves_out_the_slow_libraries():
+    code = (
+        "import sys, nmaw.assets.charts.saving, nmaw.assets.report.site, nmaw.warehouse.study.multilevel;"
+        "print(sys.modules.keys() & {'altair', 'pandas', 'scipy', 'statsmodels', 'vl_convert'})"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import shutil
 import xml.etree.ElementTree as ET
 
 import pytest
-from cohorts import HOSTILE_NAMES, build_cohort, build_report, examples, write_networks
+from cohorts import HOSTILE_NAMES, OUTSIDE, PROTOCOL, build_cohort, build_report, examples, write_networks
 from playwright.sync_api import sync_playwright
 
 from nmaw.assets.charts.catalog import CHARTS
@@ -47,7 +47,8 @@ def report(tmp_path_factory):
 @pytest.fixture(scope="module")
 def hostile(tmp_path_factory):
     """A cohort of one, at draft precision, whose names would all do harm if they were not kept as text."""
-    db = build_cohort(write_networks(tmp_path_factory.mktemp("source"), {HOSTILE_ID: HOSTILE_NAMES}), ess=200)
+    source = write_networks(tmp_path_factory.mktemp("source"), {HOSTILE_ID: HOSTILE_NAMES})
+    db = build_cohort(source, PROTOCOL + OUTSIDE, ess=200)
     return db, build_report(db, tmp_path_factory.mktemp("hostile"))
 
 
@@ -151,6 +152,7 @@ def test_a_cohort_of_one_says_what_cannot_be_estimated(page, hostile):
     assert "figure_2" in draw_all(page)
     text = page.locator("main").text_content()
     assert "With one network, the multilevel models" in text
+    assert OUTSIDE[-1]["title"] in text and page.locator("img").count() == 0
     assert not re.search(r"\b(nan|NaN|None|undefined|inf)\b", text)
 
 

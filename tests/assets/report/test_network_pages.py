@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from bs4 import BeautifulSoup
-from cohorts import INPUTS, add_arms, build_cohort, prose, write_csv, write_networks
+from cohorts import INPUTS, OUTSIDE, PROTOCOL, add_arms, build_cohort, prose, write_csv, write_networks
 
 from nmaw.assets.charts.saving import export_chart
 from nmaw.assets.report.site import write_report
@@ -38,8 +38,8 @@ def study(tmp_path_factory):
     def catalogue_one(db):
         db.execute("update records set is_catalogued = true, direction = 'harmful' where network_id = 'wrong'")
 
-    db, report = build_cohort(source, edit_raw=catalogue_one), tmp_path_factory.mktemp("report")
-    write_report(db, report)
+    db, report = build_cohort(source, PROTOCOL + OUTSIDE, edit_raw=catalogue_one), tmp_path_factory.mktemp("report")
+    write_report(db, report, {})
     return db, report
 
 
@@ -177,5 +177,5 @@ def test_a_cohort_in_which_every_network_is_prior_driven_has_a_report(tmp_path, 
     source = write_networks(tmp_path / "source", dict.fromkeys("abc", "w" + treatments[2:]))
     for number, network_id in enumerate("abc"):
         add_arms(source / f"{network_id}.csv", (1, "w", 9 + number, 100), (1, "x", 0, 100))
-    write_report(build_cohort(source), tmp_path)
+    write_report(build_cohort(source), tmp_path, {})
     assert "rankings cannot be compared" in prose(tmp_path / "index.html")

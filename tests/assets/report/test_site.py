@@ -1,5 +1,5 @@
 import pytest
-from cohorts import build_cohort, build_report, examples, prose, write_csv, write_networks
+from cohorts import build_cohort, build_report, examples, fail, prose, write_csv, write_networks
 
 from nmaw.assets.report.rendering import percent, ratio
 from nmaw.assets.report.site import write_report
@@ -8,7 +8,7 @@ from nmaw.warehouse.catalog import database
 
 def test_the_findings_quote_the_warehouse(tmp_path):
     db = examples()
-    write_report(db, tmp_path)
+    write_report(db, tmp_path, {})
     text = prose(tmp_path / "index.html")
     query = """
         select exp(estimate), exp(robust_ci_low), exp(robust_ci_high) from multilevel_effects
@@ -24,7 +24,7 @@ def test_the_findings_quote_the_warehouse(tmp_path):
 
 
 def test_a_league_table_gives_the_row_against_the_column(tmp_path):
-    write_report(examples(), tmp_path)
+    write_report(examples(), tmp_path, {})
     query = """
         select treatment, exp(log_or), exp(ci_low), exp(ci_high) from comparison_intervals
         where network_id = 'hasselblad1998' and method = 'csm3' and baseline_place = 1 and treatment_place = 4"""
@@ -33,33 +33,41 @@ def test_a_league_table_gives_the_row_against_the_column(tmp_path):
 
 
 def test_only_changed_networks_are_redrawn_and_removed_ones_go(tmp_path):
-    source, report = tmp_path / "source", tmp_path / "report"
-    assert write_report(build_cohort(write_networks(source, dict.fromkeys("abc", "wxyz"))), report) == 3
-    (report / "networks" / "a.html").write_text("untouched")
+    source, report, written = tmp_path / "source", tmp_path / "report", {}
+
+    def redrawn(db):
+        for page in report.glob("networks/*"):
+            page.write_text("untouched")
+        written.update(write_report(db, report, written))
+        return "".join(sorted(page.stem for page in report.glob("networks/*") if prose(page) != "untouched"))
+
+    assert redrawn(build_cohort(write_networks(source, dict.fromkeys("abc", "wxyz")))) == "abc"
+    static = {file: file.stat().st_mtime_ns for file in report.glob("static/*")}
     (source / "c.csv").unlink()
     db = build_cohort(write_networks(source, dict.fromkeys("abd", "wxyz")))
-    assert write_report(db, report) == 1
+    assert redrawn(db) == "d"
     assert sorted(page.name for page in (report / "networks").iterdir()) == ["a.html", "b.html", "d.html"]
-    assert (report / "networks" / "a.html").read_text() == "untouched"
-    assert write_report(db, report) == 0
+    (report / "networks" / "a.html").unlink()
+    assert redrawn(db) == "a"
+    db.execute("update fit_records set fitted_at = '2021-01-01' where network_id = 'd'")
+    assert redrawn(db) == "d"
+    db.execute("update methods set title = 'Retitled' where place = 2")
+    assert redrawn(db) == "abd"
 
     db.execute("insert into legends values ('b', 'x', 'Renamed')")
     database.build(db)
-    assert write_report(db, report) == 1
+    assert redrawn(db) == "b"
     assert "Renamed" in prose(report / "networks" / "b.html")
+    assert static == {file: file.stat().st_mtime_ns for file in report.glob("static/*")}
 
 
 def test_fits_that_fell_short_are_counted_and_named(tmp_path):
     def spoil(records):
         records["a", "asm2"] |= {"status": "not_converged", "message": "R-hat is 1.3."}
-        records["a", "csm1"] = {key: records["a", "csm1"][key] for key in ("method", "fitted_at", "seed")} | {
-            "status": "failed",
-            "message": "Out of memory.",
-            "input_hash": "",
-            "model_version": "",
-        }
+        fail(records["a", "csm1"])
 
-    write_report(build_cohort(write_networks(tmp_path / "source", dict.fromkeys("abc", "wxyz")), edit=spoil), tmp_path)
+    source = write_networks(tmp_path / "source", dict.fromkeys("abc", "wxyz"))
+    write_report(build_cohort(source, edit=spoil), tmp_path, {})
     assert "did not converge took out 1 of them. That leaves 2 to compare" in prose(tmp_path / "index.html")
     assert "Cannot be estimated: it needs at least 3 networks" in prose(tmp_path / "index.html")
     page = prose(tmp_path / "networks" / "a.html")
@@ -80,7 +88,7 @@ def test_a_cohort_of_none_says_what_cannot_be_estimated(tmp_path):
 
 def test_a_cohort_without_records_has_a_report(tmp_path):
     (tmp_path / "source").mkdir()
-    assert write_report(build_cohort(tmp_path / "source"), tmp_path) == 0
+    assert write_report(build_cohort(tmp_path / "source"), tmp_path, {}) == {}
     assert "0 records" in prose(tmp_path / "index.html")
 
 
