@@ -17,8 +17,9 @@ from nmaw.models.methods import METHODS, method_rows
 from nmaw.models.settings import DEFAULT_ESS, Settings
 from nmaw.warehouse.catalog import database
 from nmaw.warehouse.fits import planning
-from nmaw.warehouse.inputs import loading
-from nmaw.warehouse.study import multilevel
+from nmaw.warehouse.inputs import cleaning, loading
+from nmaw.warehouse.inputs.listing import list_networks
+from nmaw.warehouse.study import inconsistency, multilevel
 
 INPUTS = Path(__file__).with_name("inputs")
 NO_NETWORKS = Path(__file__).with_name("no such folder")
@@ -81,23 +82,30 @@ def fail(record, message="Out of memory."):
     record |= {"status": "failed", "message": message}
 
 
+def loaded(source, networks_dir=NO_NETWORKS, cache_dir=NO_NETWORKS):
+    """A warehouse in memory with the raw tables, cleaned."""
+    db, listing = database.connect(), list_networks(str(source), networks_dir, cache_dir)
+    loading.load(db, listing, {})
+    database.replace(db, "labels", loading.label_rows(listing.labels))
+    cleaning.clean(db)
+    return db
+
+
 def build_cohort(source, methods=PROTOCOL, ess=DEFAULT_ESS, threshold=0.1, edit=None, edit_raw=None):
     """A warehouse in memory with every relation. `methods` are rows of that table, in their order.
 
     `edit` may change the fits, keyed by network and method; `edit_raw` the warehouse, before any cleaning.
     """
-    db = database.connect()
-    for name, table in loading.read_collection(str(source), NO_NETWORKS, NO_NETWORKS).items():
-        database.replace(db, name, table)
+    db = loaded(source)
     database.replace(db, "methods", [row | {"place": place} for place, row in enumerate(methods, start=1)])
     settings = {"source": str(source), "ess": ess, "seed": 1, "inconsistency_threshold": threshold}
     database.replace(db, "run_settings", [settings | {"is_draft": ess < DEFAULT_ESS, "default_ess": DEFAULT_ESS}])
     if edit_raw:
         edit_raw(db)
     database.build(db, [*planning.FIT_READS, "fit_records"])
-    planning.run_inconsistency_tests(db)
+    inconsistency.update_tests(db, {})
     records = {}
-    for (network_id, real_method), job in planning.fit_jobs(db, ["csm3"], Settings(ess)).items():
+    for (network_id, real_method), job in planning.fit_jobs(db, [METHODS["csm3"]], Settings(ess)).items():
         # A real run would reuse its stored fits, with their times.
         real = run_fit(job) | {"fitted_at": "2020-01-01T00:00:00", "seconds": 1.0}
         for method in methods:
@@ -105,7 +113,7 @@ def build_cohort(source, methods=PROTOCOL, ess=DEFAULT_ESS, threshold=0.1, edit=
             records[network_id, method["method"]] = record | {"ess_target": ess if method["is_bayesian"] else None}
     if edit:
         edit(records)
-    planning.write_fits(db, [method["method"] for method in methods], records)
+    planning.write_fits(db, [(network_id, record) for (network_id, _), record in records.items()])
     database.build(db)
     for name, table in multilevel.fit_multilevel(db).items():
         database.replace(db, name, table)

@@ -2,7 +2,7 @@
 create table methods (
     method varchar primary key, -- The method's id.
     title varchar not null, -- The method in words.
-    family varchar not null, -- 'contrast' if it compares arms within studies, 'arm' if it pools arms.
+    family varchar not null, -- 'contrast' if it models the differences between a study's arms, 'arm' if it models each treatment's risk.
     estimand varchar not null, -- Its odds ratios: 'conditional' on the study, or 'averaged' over the population.
     in_protocol boolean not null, -- Whether the study's comparison and Figures 1 to 4 cover it.
     place integer not null, -- Order in tables and figures, from 1. The first is the reference for the others.

@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from cohorts import loaded
 
 from nmaw.warehouse.inputs import cleaning, loading
 
@@ -43,7 +44,7 @@ def cleaned(folder, networks):
     (folder / "labels.csv").write_text(
         "\n".join(["network_id,field,value", "2,excluded,true", "rules,sum_doses,true", *labels])
     )
-    return cleaning.cleaned(loading.read_collection(str(folder), folder / "none", folder / "none"))
+    return loaded(folder)
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,7 @@
 """Which fits are redone. The fits themselves are stand-ins."""
 
 import pytest
+from cohorts import loaded
 from homes import N_FITS
 
 from nmaw.models.jobs import failed_record
@@ -18,7 +19,7 @@ def db(tmp_path, monkeypatch):
     monkeypatch.setattr(
         planning, "fit_locally", lambda jobs, _: ((job, job.record({"status": "converged"})) for job in jobs)
     )
-    with cleaning.cleaned(loading.read_collection("examples", tmp_path / "none", tmp_path)) as db:
+    with loaded("examples") as db:
         yield db
 
 

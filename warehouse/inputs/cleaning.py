@@ -28,8 +28,12 @@ def cleaned(tables: Mapping[str, database.Rows]) -> DuckDBPyConnection:
     db = database.connect()
     for name, table in tables.items():
         database.replace(db, name, table)
-    database.build(db, [name for name, relation in catalogue().items() if relation.layer in ("cleaning", "cohort")])
+    clean(db)
     return db
+
+
+def clean(db: DuckDBPyConnection) -> None:
+    database.build(db, [name for name, relation in catalogue().items() if relation.layer in ("cleaning", "cohort")])
 
 
 def check(db: DuckDBPyConnection, network_id: str = FRAME_ID) -> None:

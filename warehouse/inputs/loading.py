@@ -123,15 +123,6 @@ def _fingerprint(entry: Entry) -> str:
     return digest(entry.files, contents, settings_in(entry.labels), label_of(entry, "file"), entry.catalogued)
 
 
-def read_collection(source: str, networks_dir: Path, cache_dir: Path) -> dict[str, Rows]:
-    """Every raw table but `run_settings`."""
-    listing = list_networks(source, networks_dir, cache_dir)
-    with database.connect() as db:
-        load(db, listing, {})
-        tables = {name: database.rows_of(db, f"from {name}") for name in ("records", *_BY_NETWORK)}
-    return tables | {"labels": label_rows(listing.labels)}
-
-
 def read_entry(entry: Entry) -> Reading:
     file, *others = entry.files or [""]
     if entry.catalogued and not entry.catalogued["is_binary"]:

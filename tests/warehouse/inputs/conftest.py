@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from cohorts import loaded
 
 from nmaw.warehouse.home.folder import Home
 from nmaw.warehouse.inputs import cleaning, loading
@@ -71,7 +72,7 @@ def load(folders):
     """Load the folders, and return a function that runs a query on the result."""
 
     def load(**changes):
-        db = cleaning.cleaned(loading.read_collection(**folders | changes))
+        db = loaded(**folders | changes)
         return lambda query: db.execute(query).fetchall()
 
     return load
