@@ -11,16 +11,13 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from networks import in_workers, jobs_in
+from networks import SAMPLED, in_workers, jobs_in
 from scipy import stats
 from scipy.special import expit, ndtr
 
 from nmaw.models.jobs import FitJob
-from nmaw.models.priors import variance_bounds
-from nmaw.models.sampler.densities import MODELS
 from nmaw.models.sampler.posterior import Posterior
-from nmaw.models.sampler.sampling import Sampler
-from nmaw.models.sampler.whitening import Whitening
+from nmaw.models.sampler.whitened import WhitenedSampler
 
 EFFECT_SD, ESS, RANKED_DRAWS, BINS = 2.0, 400, 99, 10
 
@@ -28,11 +25,11 @@ EFFECT_SD, ESS, RANKED_DRAWS, BINS = 2.0, 400, 99, 10
 def simulate(job: FitJob, rng: np.random.Generator) -> Posterior:
     """One draw from the prior, with a network whose counts follow from it."""
     network = job.network
-    if job.prior:
-        variances = np.exp(rng.normal(job.prior.log_tau2_mean, job.prior.log_tau2_sd, 1) / 2)
+    if prior := job.method.prior_used(job):
+        variances = np.exp(rng.normal(prior["prior_log_tau2_mean"], prior["prior_log_tau2_sd"], 1) / 2)
     else:
-        variances = rng.uniform(*np.transpose(variance_bounds(job.method, network.n_treatments)))
-    is_contrast = job.method.startswith("csm")
+        variances = rng.uniform(*np.transpose([(each.low, each.high) for each in job.method.variances(network)]))
+    is_contrast = job.method.family == "contrast"
     effects = rng.normal(0, EFFECT_SD, network.n_treatments - is_contrast)
     risks = []
     for arms in np.split(network.treatment, network.baseline_arms[1:]):
@@ -44,20 +41,22 @@ def simulate(job: FitJob, rng: np.random.Generator) -> Posterior:
             covariance = np.outer(sigma, sigma) * (rho + (1 - rho) * np.eye(len(arms)))
             risks.append(ndtr(rng.multivariate_normal(effects[arms], covariance)))
     events = rng.binomial(network.participants.astype(int), np.concatenate(risks)).astype(float)
-    return Posterior(replace(network, events=events), job.method, variances[:, None, None], effects[:, None, None], 0)
+    variances, effects = variances[:, None, None], effects[:, None, None]
+    return Posterior(replace(network, events=events), job.method.log_odds(variances, effects), variances, [], 0)
 
 
 def ranks(task: tuple[FitJob, list[int]]) -> dict[str, float]:
     job, seed = task
     rng = np.random.default_rng(seed)
     truth = simulate(job, rng)
-    posterior = Sampler(Whitening(truth.network, job.method, job.prior, EFFECT_SD), job.method, ESS, rng).sample()
+    data = job.method.data(replace(job, network=truth.network))._replace(effect_sd=EFFECT_SD)
+    posterior = WhitenedSampler(truth.network, job.method, data, ESS, rng).sample()
     thinned = np.linspace(0, posterior.n_draws - 1, RANKED_DRAWS).astype(int)
     quantities = {
         "first log OR": lambda draws: draws.log_or(0),
         "last log OR": lambda draws: draws.log_or(-1),
         "tau or sigma": lambda draws: draws.variances[0],
-    } | ({} if truth.is_contrast else {"rho": lambda draws: draws.variances[-1]})
+    } | ({} if job.method.family == "contrast" else {"rho": lambda draws: draws.variances[-1]})
     found = {name: (of(posterior).ravel()[thinned] < of(truth).item()).sum() for name, of in quantities.items()}
     return found | {"one_sided": truth.network.one_sided.astype(bool).mean()}
 
@@ -69,8 +68,8 @@ def main() -> int:
     parser.add_argument("--simulations", type=int, default=200)
     parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()
-    cases = [(id_, method) for id_ in options.network_ids for method in MODELS]
-    jobs = {method: jobs_in(options.warehouse, method) for method in MODELS}
+    cases = [(id_, method) for id_ in options.network_ids for method in SAMPLED]
+    jobs = {method: jobs_in(options.warehouse, method) for method in SAMPLED}
     tasks = [
         (jobs[method][id_], [case, i]) for case, (id_, method) in enumerate(cases) for i in range(options.simulations)
     ]

@@ -1,4 +1,4 @@
-"""All five methods on simulated networks of 60 treatments and up to 1,500 studies: how time grows with arms."""
+"""Every built-in method on simulated networks of 60 treatments and up to 1,500 studies: how time grows with arms."""
 
 import time
 
@@ -32,10 +32,10 @@ def measure(job: FitJob) -> str:
     record = run_fit(job)
     seconds, arms = time.process_time() - start, job.network.n_arms
     per_draw = f", {seconds / record['draws'] * 1e3:.2f} ms a draw" if "draws" in record else ""
-    return f"{job.method}, {arms} arms: {record['status']} in {seconds:.1f} s{per_draw}"
+    return f"{job.method.id}, {arms} arms: {record['status']} in {seconds:.1f} s{per_draw}"
 
 
 if __name__ == "__main__":
-    jobs = [FitJob(simulate(n_studies), method) for method in METHODS for n_studies in (375, 750, 1500)]
+    jobs = [FitJob(simulate(n_studies), method) for method in METHODS.values() for n_studies in (375, 750, 1500)]
     for line in in_workers(measure, jobs, workers=2):
         print(line, flush=True)

@@ -6,9 +6,15 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
 import duckdb
+import pandas as pd
 
 from nmaw.models.jobs import FitJob
+from nmaw.models.methods import METHODS
 from nmaw.models.network import Network
+
+
+# The methods that the benchmarks also state in JAGS, in plain PyMC and as simulations.
+SAMPLED = ("csm1", "csm2", "asm1", "asm2")
 
 
 def jobs_in(warehouse: str, method: str) -> dict[str, FitJob]:
@@ -21,9 +27,14 @@ def jobs_in(warehouse: str, method: str) -> dict[str, FitJob]:
             order by network_id
         """).fetchall()
     return {
-        network_id: FitJob(Network.from_arms(*arms), method, objectivity=objectivity, comparison_type=comparison_type)
+        network_id: FitJob(Network.from_arms(*arms), METHODS[method], objectivity=objectivity, comparison_type=comparison_type)
         for network_id, objectivity, comparison_type, *arms in rows
     }
+
+
+def arms_of(network: Network) -> pd.DataFrame:
+    """With the columns that the R scripts read."""
+    return pd.DataFrame({name: getattr(network, name) for name in ("study", "treatment", "events", "participants")})
 
 
 def in_workers(function: Callable, tasks: Iterable, workers: int) -> Iterator:

@@ -12,11 +12,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import plain_pymc
-from networks import in_workers, jobs_in
+from networks import SAMPLED, arms_of, in_workers, jobs_in
 
 from nmaw.models.fitting import prepare, run_fit
 from nmaw.models.jobs import FitJob
-from nmaw.models.sampler.densities import MODELS
 from nmaw.models.sampler.diagnostics import bulk_ess_and_rhat
 
 JAGS_WARM_UP, JAGS_ITERATIONS = 1000, 10_000
@@ -31,13 +30,11 @@ def ours(job: FitJob) -> float:
 
 def jags(job: FitJob, module: str) -> float:
     network = job.network
-    prior = (job.prior.log_tau2_mean, job.prior.log_tau2_sd) if job.prior else (0, 0)
+    prior = [job.provenance.get(name, 0) for name in ("prior_log_tau2_mean", "prior_log_tau2_sd")]
     with tempfile.TemporaryDirectory() as folder:
         arms, draws = Path(folder, "arms.csv"), Path(folder, "draws.bin")
-        pd.DataFrame(
-            {name: getattr(network, name) for name in ("study", "treatment", "events", "participants")}
-        ).to_csv(arms)
-        arguments = arms, job.method, *prior, JAGS_WARM_UP, JAGS_ITERATIONS, module, draws
+        arms_of(network).to_csv(arms)
+        arguments = arms, job.method.id, *prior, JAGS_WARM_UP, JAGS_ITERATIONS, module, draws
         seconds = float(subprocess.check_output(["Rscript", "benchmarks/r/time_jags.R", *map(str, arguments)]))
         log_odds = np.fromfile(draws).reshape(network.n_treatments, -1, JAGS_ITERATIONS)
     baseline, treatment = network.pairs
@@ -46,7 +43,7 @@ def jags(job: FitJob, module: str) -> float:
 
 def measure(job: FitJob) -> dict[str, float]:
     # JAGS's glm module helps some contrast models and hurts others, so JAGS gets the better of the two.
-    modules = ("bugs", "glm") if job.method.startswith("csm") else ("bugs",)
+    modules = ("bugs", "glm") if job.method.family == "contrast" else ("bugs",)
     start = time.process_time()
     ess, sampling_seconds = plain_pymc.sample(job)
     pymc_seconds = time.process_time() - start
@@ -65,9 +62,9 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()
-    by_method = {method: jobs_in(options.warehouse, method) for method in MODELS}
+    by_method = {method: jobs_in(options.warehouse, method) for method in SAMPLED}
     chosen = np.random.default_rng(options.seed).choice(list(by_method["csm1"]), options.networks, replace=False)
-    jobs = {(method, str(id_)): by_method[method][id_] for id_ in chosen for method in MODELS}
+    jobs = {(method, str(id_)): by_method[method][id_] for id_ in chosen for method in SAMPLED}
     rates = {}
     for key, rate in zip(jobs, in_workers(measure, jobs.values(), options.workers), strict=True):
         rates[key] = rate

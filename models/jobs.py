@@ -39,9 +39,18 @@ class FitJob:
 
     @property
     def cost(self) -> float:
-        return self.method.cost(self)
+        """Roughly the seconds that the fit takes."""
+        network, method = self.network, self.method
+        if not method.is_bayesian:
+            return 0.01
+        size = 40 + network.n_arms + network.n_treatments**2 / 2
+        difficulty = method.slowness * (1.5 if network.one_sided.any() else 1)
+        if method.has_variance_per_treatment:
+            # A treatment whose every arm has 0 or n events gives heavy tails, which need many more draws.
+            difficulty *= 1.7 if np.bincount(network.treatment, network.one_sided == 0).all() else 10
+        return 3e-3 * size * difficulty * self.settings.ess / 4000
 
-    def random_generator(self) -> np.random.Generator:
+    def random_generator(self) -> "np.random.Generator":
         """Its own stream for each fit, so that Monte Carlo errors are independent and workers change nothing."""
         return np.random.default_rng(int(hash_of(self.settings.seed, self.method.id, self.network.counts_hash), 16))
 

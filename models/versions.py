@@ -16,7 +16,7 @@ RUNS_EVERY_FIT = f"{PACKAGE}.fitting"
 # Libraries whose results depend on another.
 BUILT_ON = {"pymc": "pytensor", "pytensor": "numba", "numba": "llvmlite"}
 # In nmaw's own code these only carry finished draws.
-CARRIERS = {"arviz", "pyarrow"}
+CARRIERS = {"arviz", "arro3"}
 
 
 class Code(NamedTuple):
@@ -35,7 +35,7 @@ def module_source(module: str) -> bytes:
 @cache
 def code_version(module: str) -> str:
     """Of one of nmaw's modules and all that it imports."""
-    return hash_of(behind([module]))[:12]
+    return hash_of(_module(module).digest, behind([module]))[:12]
 
 
 @cache
@@ -130,7 +130,8 @@ def _library_version(name: str) -> str:
         return version
     from importlib import metadata  # Slow, but it knows that scikit-learn provides sklearn.
 
-    return " ".join(sorted(map(metadata.version, metadata.packages_distributions().get(name, []))))
+    providers = metadata.packages_distributions().get(name, [])
+    return " ".join(sorted(metadata.version(provider) for provider in providers if provider))
 
 
 @cache

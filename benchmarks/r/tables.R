@@ -7,6 +7,8 @@ invisible(suppressMessages(trace("nma_ruecker", quote(method.tau <- "DL"), where
 
 fit_netmeta <- function(arms, is_beneficial, method_tau) {
   contrasts <- pairwise(treatment, events, participants, studlab = study, data = arms, sm = "OR", allstudies = TRUE)
+  # For REML, netmeta 3.2 looks for this column to build a multi-arm study's covariance, but pairwise no longer writes it.
+  contrasts$incr <- contrasts$incr1
   netmeta(contrasts, method.tau = method_tau, small.values = if (is_beneficial) "undesirable" else "desirable")
 }
 

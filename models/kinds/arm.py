@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from nmaw.models.jobs import FitJob
 from nmaw.models.kinds.whitened import Variance, WhitenedModel
 from nmaw.models.network import Floats, Network
 from nmaw.models.priors import Prior, require_prior
@@ -30,12 +29,6 @@ class ArmModel(WhitenedModel):
     def __post_init__(self) -> None:
         super().__post_init__()
         require_prior("sigma", self.sigma)
-
-    def cost(self, job: FitJob) -> float:
-        if not self.has_variance_per_treatment:
-            return super().cost(job)
-        # A treatment whose every arm has 0 or n events gives heavy tails, which need many more draws.
-        return super().cost(job) * (1.7 if np.bincount(job.network.treatment, job.network.one_sided == 0).all() else 10)
 
     def effect_sd(self, network: Network) -> float:
         return 1000**0.5

@@ -28,7 +28,7 @@ class Fitted(NamedTuple):
 
 @dataclass(frozen=True)
 class Method:
-    """The attributes are the columns of the table `methods`."""
+    """sql/fits/methods.sql describes the attributes that are its columns."""
 
     title: str
     _: KW_ONLY
@@ -40,6 +40,7 @@ class Method:
     estimand = "conditional"
     is_bayesian = False
     has_variance_per_treatment = False
+    slowness = 1  # Its time for a fit, as a multiple of the whitened sampler's.
 
     def __post_init__(self) -> None:
         for name in ("title", "id"):
@@ -57,10 +58,6 @@ class Method:
     def prior_used(self, job: "FitJob") -> PriorUsed:
         """For a method whose prior depends on the network's labels."""
         return {}
-
-    def cost(self, job: "FitJob") -> float:
-        """Roughly the seconds that the fit takes."""
-        return 0.01
 
     def prepare(self) -> None:
         """Do what all this method's fits in one process share, such as loading machine code."""

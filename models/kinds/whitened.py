@@ -51,11 +51,6 @@ class WhitenedModel(Method):
         """Names the machine code. Models that differ only in title and id share it."""
         return hash_of(code_version(type(self).__module__), repr(replace(self, title="-", id="-")))[:16]
 
-    def cost(self, job: FitJob) -> float:
-        network = job.network
-        size = 40 + network.n_arms + network.n_treatments**2 / 2
-        return 3e-3 * size * (1.5 if network.one_sided.any() else 1) * job.settings.ess / 4000
-
     def prepare(self) -> None:
         from nmaw.models.sampler import callbacks, summary, whitened  # noqa: F401
 

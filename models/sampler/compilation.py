@@ -1,9 +1,12 @@
 """C functions that are compiled once for a machine, and afterwards loaded from Numba's disk cache."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from importlib import import_module
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
 from types import FunctionType
 from typing import Any
 
@@ -25,6 +28,29 @@ class _Refusal(event.Listener):
         pass
 
 
+class _EmptyPyTensor(MetaPathFinder, Loader):
+    def find_spec(self, name: str, *_: Any) -> ModuleSpec | None:  # type: ignore[override]
+        return ModuleSpec(name, self, is_package=True) if name.partition(".")[0] == "pytensor" else None
+
+    def exec_module(self, module: Any) -> None:
+        pass
+
+
+@contextmanager
+def _without_pytensor() -> Iterator[None]:
+    """Numba imports the modules that cached code came from, though C functions never use them. That takes seconds."""
+    if "pytensor" in sys.modules:
+        yield
+        return
+    sys.meta_path.insert(0, finder := _EmptyPyTensor())
+    try:
+        yield
+    finally:
+        sys.meta_path.remove(finder)
+        for name in [name for name in sys.modules if name.partition(".")[0] == "pytensor"]:
+            del sys.modules[name]
+
+
 @contextmanager
 def cache_only() -> Iterator[None]:
     """Within this, `machine_code` raises NotCached where it would compile."""
@@ -42,7 +68,7 @@ def machine_code(function: Any, signature: Any, version: str, names: Callable[[]
     copy.__qualname__ = f"{function.__name__}_{version}"
     load_or_compile = cfunc(signature, cache=True, error_model="numpy")
     try:
-        with event.install_listener("numba:run_pass", _Refusal()):
+        with event.install_listener("numba:run_pass", _Refusal()), _without_pytensor():
             return load_or_compile(copy)
     except NotCached:
         if not _may_compile.get():

@@ -6,7 +6,7 @@ from importlib.util import find_spec, module_from_spec
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
+from arro3.core import list_flatten
 
 from nmaw.models.sampler.callbacks import Target, callbacks
 from nmaw.models.sampler.sampling import Chain
@@ -53,9 +53,8 @@ def run_chain(
         sampler.abort()
         raise
     (kept,), (statistics,) = sampler.take_results().get_arrow_trace()
-    kept, statistics = pa.record_batch(kept), pa.record_batch(statistics)
     return Chain(
-        kept["kept"].flatten().to_numpy().reshape(-1, n_kept)[warm_up:],
-        statistics["diverging"][warm_up:].true_count,
+        list_flatten(kept["kept"]).to_numpy().reshape(-1, n_kept)[warm_up:],
+        int(statistics["diverging"].to_numpy()[warm_up:].sum()),
         int(statistics["n_steps"].to_numpy().sum()),
     )

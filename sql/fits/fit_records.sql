@@ -2,12 +2,12 @@
 -- internal
 create table fit_records (
     network_id varchar not null, -- The network's id.
-    method varchar not null, -- csm1, csm2, csm3, asm1 or asm2.
-    status varchar not null, -- converged, not_converged or failed; csm3 is converged.
+    method varchar not null, -- The method's id: see methods.
+    status varchar not null, -- converged, not_converged or failed; a fit that needs no sampling is converged.
     message varchar, -- Why the fit failed or fell short, or what to know about its precision.
-    tau2 double, -- Between-study variance of log odds ratios (csm): posterior median, or csm3's estimate.
-    sigma double, -- Between-study SD on the probit scale (asm1): posterior median.
-    rho double, -- Correlation between the arms of a study (asm): posterior median.
+    tau2 double, -- Between-study variance of log odds ratios (posterior median or estimate); null if the method has none.
+    sigma double, -- Between-study SD on the probit scale in an arm model with one variance: posterior median.
+    rho double, -- Correlation between the arms of a study in an arm model: posterior median.
     max_rhat double, -- Largest rank-normalised R-hat over the log odds ratios and variance parameters.
     max_psrf double, -- Largest Brooks–Gelman–Rubin factor over the log odds ratios and variance parameters.
     min_ess double, -- Smallest bulk effective sample size over the log odds ratios.
@@ -17,8 +17,8 @@ create table fit_records (
     seconds double, -- Time that the fit took, compilation apart.
     fitted_at timestamp not null, -- When the fit finished, in UTC.
     input_hash varchar not null, -- Hash of the cleaned arms.
-    model_version varchar not null, -- Hash of the method's code.
-    ess_target integer, -- Effective sample size asked for; null for csm3.
+    model_version varchar not null, -- Hash of the code and libraries behind the method's numbers.
+    ess_target integer, -- Effective sample size asked for; null unless the method is Bayesian.
     seed bigint not null, -- The run's seed.
     prior_objectivity varchar, -- The outcome category of the prior used (csm2).
     prior_comparison_type varchar, -- The comparison category of the prior used (csm2).

@@ -1,17 +1,36 @@
-"""Five network meta-analysis methods: `fit` runs one on your table, and `connect` opens a home's warehouse."""
+"""Network meta-analysis: `fit` runs a method on your table, and `connect` opens a home's warehouse."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from nmaw.api import Fit, connect, fit
+    from nmaw.models.kinds.arm import ArmModel
+    from nmaw.models.kinds.base import FaultyMethod
+    from nmaw.models.kinds.contrast import ContrastModel
+    from nmaw.models.kinds.estimator import Estimates, Estimator
+    from nmaw.models.kinds.pymc_model import PyMCModel
+    from nmaw.models.priors import Prior
     from nmaw.warehouse.errors import Refusal
 
-__all__ = ["Fit", "Refusal", "connect", "fit"]
+__all__ = [
+    "ArmModel",
+    "ContrastModel",
+    "Estimates",
+    "Estimator",
+    "FaultyMethod",
+    "Fit",
+    "Prior",
+    "PyMCModel",
+    "Refusal",
+    "connect",
+    "fit",
+]
 
 
 def __getattr__(name: str) -> object:
-    # Loaded on first use, because the command line imports this package too.
+    # Loaded on first use, because the command line imports this package too. A method's file needs no warehouse.
     if name in __all__:
-        return getattr(import_module("nmaw.api"), name)
+        kinds = import_module("nmaw.models.methods.user")
+        return getattr(kinds if name in kinds.__all__ else import_module("nmaw.api"), name)
     raise AttributeError(f"module 'nmaw' has no attribute {name!r}")

@@ -12,7 +12,8 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from nmaw.models.fitting import fit_with_draws
-from nmaw.models.methods import METHODS
+from nmaw.models.methods import METHODS, Method
+from nmaw.models.methods.user import KINDS
 from nmaw.models.settings import DEFAULT_ESS, DEFAULT_SEED, Settings
 from nmaw.warehouse.catalog import database
 from nmaw.warehouse.catalog.relations import catalogue
@@ -38,7 +39,7 @@ class Fit:
     treatments: pd.DataFrame
     data_notes: pd.DataFrame
     summary: pd.Series  # The row of `fits`: status, heterogeneity and diagnostics.
-    draws: Any  # ArviZ's InferenceData; None for csm3.
+    draws: Any  # ArviZ's InferenceData; None unless the method is Bayesian.
 
     def __repr__(self) -> str:
         state = self.summary["status"] + (", draft" if self.summary["is_draft"] else "")
@@ -47,7 +48,7 @@ class Fit:
 
 def fit(
     table: pd.DataFrame | pa.Table,
-    method: str = "csm1",
+    method: str | Method = "csm1",
     direction: str | None = None,
     *,
     objectivity: str | None = None,
@@ -61,13 +62,13 @@ def fit(
 ) -> Fit:
     """Fit one network, given in any layout that `nmaw add` reads. The numbers are those that `nmaw run` would give.
 
+    `method` is a built-in method's id, or an object such as `nmaw.ContrastModel(...)`.
     `direction` is 'beneficial' or 'harmful'; `objectivity` and `comparison_type` choose csm2's prior; `columns` maps
     'study', 'treatment', 'events' or 'participants' to a column's name, or to several. `where` maps a column to the
     value, or the list of values, whose rows are read. `sum_doses` adds up the arms of a study that have one treatment.
     Unusable or ambiguous data raise `Refusal`.
     """
-    if method not in METHODS:
-        raise Refusal(f"method is {method!r}: give one of {', '.join(METHODS)}.")
+    chosen = _method(method)
     if not isinstance(table, pd.DataFrame | pa.Table):
         raise Refusal(f"table is a {type(table).__name__}: give a pandas DataFrame or an Arrow Table.")
     settings = RunSettings(ess, seed)
@@ -76,14 +77,22 @@ def fit(
     given = [*labels.items(), *switches.items(), *_column_settings(columns or {}), *_where_settings(where or {})]
     with cleaning.cleaned(_read(table, cleaning.standard_settings(given))) as db:
         cleaning.check(db)
-        [(fit_id, job)] = planning.fit_jobs(db, [method], Settings(settings.ess, settings.seed)).items()
+        [(fit_id, job)] = planning.fit_jobs(db, [chosen], Settings(settings.ess, settings.seed)).items()
         record, draws = fit_with_draws(job)
         database.build(db, _VIEWS)
-        planning.write_fits(db, [method], {fit_id: record})
+        planning.write_fits(db, [chosen.id], {fit_id: record})
         views = {name: _frame(db, name) for name in _VIEWS}
     if record["status"] != "converged":
-        warnings.warn(f"{method} did not converge. {record['message']}", stacklevel=2)
+        warnings.warn(f"{chosen.id} did not converge. {record['message']}", stacklevel=2)
     return Fit(summary=views.pop("fits").iloc[0], draws=draws, **views)
+
+
+def _method(method: object) -> Method:
+    chosen = METHODS.get(method) if isinstance(method, str) else method
+    if isinstance(chosen, Method) and (type(chosen) in KINDS.values() or chosen in METHODS.values()):
+        return chosen
+    kinds = ", ".join(f"nmaw.{kind}" for kind in KINDS)
+    raise Refusal(f"method is {method!r}: give one of {', '.join(METHODS)}, or an object made by one of {kinds}.")
 
 
 def _several(value: object) -> list[object]:

@@ -42,3 +42,8 @@ def random_arms():
         return pd.DataFrame(rows, columns=["study", "treatment", "events", "participants"])
 
     return make
+
+
+@pytest.fixture
+def smoking(example):
+    return network_of(example("hasselblad1998"))
