@@ -1,6 +1,6 @@
 """How relations and recipes become Dagster's asset keys, specs and dependencies."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from graphlib import TopologicalSorter
 from typing import Any
@@ -76,9 +76,9 @@ def selected(context: dg.AssetExecutionContext, specs: Mapping[str, dg.AssetSpec
     return [name for name, spec in specs.items() if spec.key in context.selected_asset_keys]
 
 
-def simplified(definitions: dg.Definitions) -> dg.Definitions:
+def simplified(assets: Sequence[dg.AssetsDefinition]) -> Sequence[dg.AssetsDefinition]:
     """Leave out each arrow that a longer path implies, and let an edit mark all that lies downstream of it."""
-    specs = {spec.key: spec for asset in definitions.assets or [] for spec in getattr(asset, "specs", [])}
+    specs = {spec.key: spec for asset in assets for spec in asset.specs}
     deps = {key: {dep.asset_key for dep in spec.deps} for key, spec in specs.items()}
     upstream: dict[dg.AssetKey, set[dg.AssetKey]] = {}
     for key in TopologicalSorter(deps).static_order():
@@ -86,4 +86,4 @@ def simplified(definitions: dg.Definitions) -> dg.Definitions:
         upstream[key] = deps[key] | implied
         version = digest(specs[key].code_version, [specs[dep].code_version for dep in sorted(deps[key])])
         specs[key] = specs[key].replace_attributes(deps=sorted(deps[key] - implied), code_version=version)
-    return definitions.map_asset_specs(func=lambda spec: specs[spec.key])
+    return dg.map_asset_specs(lambda spec: specs[spec.key], assets)

@@ -33,17 +33,15 @@ def definitions_for(home: Home, files: YourFiles | None = None, opened: Workspac
         with nullcontext(opened) if opened else open_workspace(home) as held, _holding(context, home):
             yield held
 
-    return simplified(
-        dg.Definitions(
-            assets=[*ASSETS, fits.fit_assets(your_methods), your_views.view_assets(files.view_specs(taken))],
-            asset_checks=[checks.check_results],
-            jobs=[automation.study],
-            sensors=[automation.files_sensor(home), previews_sensor(home)],
-            schedules=[automation.nightly_schedule(home)],
-            resources={"workspace": workspace},
-            # One process writes to DuckDB; the fits fan out inside their step.
-            executor=dg.in_process_executor,
-        )
+    return dg.Definitions(
+        assets=simplified([*ASSETS, fits.fit_assets(your_methods), your_views.view_assets(files.view_specs(taken))]),
+        asset_checks=[checks.check_results],
+        jobs=[automation.study],
+        sensors=[automation.files_sensor(home), previews_sensor(home)],
+        schedules=[automation.nightly_schedule(home)],
+        resources={"workspace": workspace},
+        # One process writes to DuckDB; the fits fan out inside their step.
+        executor=dg.in_process_executor,
     )
 
 

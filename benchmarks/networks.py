@@ -12,7 +12,6 @@ from nmaw.models.jobs import FitJob
 from nmaw.models.methods import METHODS
 from nmaw.models.network import Network
 
-
 # The methods that the benchmarks also state in JAGS, in plain PyMC and as simulations.
 SAMPLED = ("csm1", "csm2", "asm1", "asm2")
 

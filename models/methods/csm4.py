@@ -10,7 +10,6 @@ from nmaw.models.sampler.data import Data, Structure
 
 @dataclass(frozen=True)
 class RandomBaselines(WhitenedModel):
-    family = "arm"
     structure = Structure.RANDOM_BASELINES
 
     def variances(self, network: Network) -> list[Variance]:

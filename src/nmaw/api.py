@@ -12,9 +12,9 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from nmaw.models.fitting import fit_with_draws
-from nmaw.models.methods import METHODS, Method
+from nmaw.models.methods import METHODS, Method, method_rows
 from nmaw.models.methods.user import KINDS
-from nmaw.models.settings import DEFAULT_ESS, DEFAULT_SEED, Settings
+from nmaw.models.settings import DEFAULT_ESS, DEFAULT_SEED
 from nmaw.warehouse.catalog import database
 from nmaw.warehouse.catalog.relations import catalogue
 from nmaw.warehouse.errors import Refusal
@@ -77,10 +77,12 @@ def fit(
     given = [*labels.items(), *switches.items(), *_column_settings(columns or {}), *_where_settings(where or {})]
     with cleaning.cleaned(_read(table, cleaning.standard_settings(given))) as db:
         cleaning.check(db)
-        [(fit_id, job)] = planning.fit_jobs(db, [chosen], Settings(settings.ess, settings.seed)).items()
+        [job] = planning.fit_jobs(db, [chosen], settings).values()
         record, draws = fit_with_draws(job)
+        database.replace(db, "run_settings", [settings.row(cleaning.FRAME_ID)])
+        database.replace(db, "methods", method_rows([chosen]))
+        database.replace(db, "fit_records", [{**record, "network_id": cleaning.FRAME_ID}])
         database.build(db, _VIEWS)
-        planning.write_fits(db, [chosen.id], {fit_id: record})
         views = {name: _frame(db, name) for name in _VIEWS}
     if record["status"] != "converged":
         warnings.warn(f"{chosen.id} did not converge. {record['message']}", stacklevel=2)

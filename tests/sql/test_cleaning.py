@@ -5,8 +5,6 @@ import random
 import pytest
 from cohorts import loaded
 
-from nmaw.warehouse.inputs import cleaning, loading
-
 RULES = """1,A,1,10
 ,B,2,10
 ,,,

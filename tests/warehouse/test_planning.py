@@ -11,7 +11,6 @@ from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.fits import planning
 from nmaw.warehouse.fits.store import FitStore
 from nmaw.warehouse.home.settings import Execution, RunSettings
-from nmaw.warehouse.inputs import cleaning, loading
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 from duckdb import DuckDBPyConnection
@@ -15,7 +14,7 @@ from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.files import content_hash, digest
 from nmaw.warehouse.home.ledger import Parts
 from nmaw.warehouse.inputs.labels import USER_LABELS, Label, settings_in
-from nmaw.warehouse.inputs.listing import Entry, Listing, label_of, list_networks
+from nmaw.warehouse.inputs.listing import Entry, Listing, label_of
 from nmaw.warehouse.inputs.readers.arms import Note, Reading
 from nmaw.warehouse.inputs.readers.formats import open_sheets
 from nmaw.warehouse.inputs.readers.network import read_network

@@ -4,7 +4,6 @@ import pytest
 from cohorts import loaded
 
 from nmaw.warehouse.home.folder import Home
-from nmaw.warehouse.inputs import cleaning, loading
 from nmaw.warehouse.inputs.readers.arms import by_study
 from nmaw.warehouse.inputs.readers.formats import open_sheets
 from nmaw.warehouse.inputs.readers.network import read_network
