@@ -11,6 +11,10 @@ from nmaw.warehouse.catalog.relations import Relation, catalogue, sql_version
 from nmaw.warehouse.files import digest
 from nmaw.warehouse.home.workspace import REPORT_FOLDER, Recipe
 
+# The UI sorts groups by name, so the study's stages are numbered.
+STAGES = ("raw", "cleaning", "cohort", "methods", "fits", "metrics", "findings", "charts", "publishing")
+GROUPS = {stage: f"{number}_{stage}" for number, stage in enumerate(STAGES, start=1)}
+
 
 def is_asset(relation: Relation) -> bool:
     """A helper view is built with the first asset that reads it."""
@@ -58,17 +62,22 @@ def relation_spec(name: str, recipe: Recipe | None = None) -> dg.AssetSpec:
         name,
         deps=sorted(assets_behind(reads)),
         description=relation.description,
-        group_name=relation.layer,
+        group_name=GROUPS.get(relation.layer, relation.layer),
         code_version=recipe.code if recipe else sql_version(name),
         kinds={"python" if recipe else "sql"},
         metadata=sql_metadata(relation),
     )
 
 
-def recipe_spec(recipe: Recipe, description: str, group: str) -> dg.AssetSpec:
+def recipe_spec(recipe: Recipe, description: str, stage: str) -> dg.AssetSpec:
     deps = sorted(assets_behind(recipe.reads))
     return dg.AssetSpec(
-        recipe.name, deps=deps, description=description, group_name=group, code_version=recipe.code, kinds={"python"}
+        recipe.name,
+        deps=deps,
+        description=description,
+        group_name=GROUPS[stage],
+        code_version=recipe.code,
+        kinds={"python"},
     )
 
 

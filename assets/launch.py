@@ -6,9 +6,10 @@ from sqlalchemy.exc import DatabaseError
 
 from nmaw.assets.dagster_home import dagster_home
 from nmaw.assets.event_log import PooledEventLog
+from nmaw.assets.graph import GROUPS
 from nmaw.assets.pipeline import definitions_for
 from nmaw.assets.results import was_inspected
-from nmaw.assets.stages.fits import FITS, METHODS_GROUP
+from nmaw.assets.stages.fits import FITS
 from nmaw.assets.stages.inputs import SETTINGS
 from nmaw.assets.stages.publishing import RECIPES
 from nmaw.assets.stages.views import VIEWS
@@ -65,7 +66,7 @@ def _stale(workspace: Workspace, settings: RunSettings, execution: Execution) ->
     stale = {recipe.name for recipe in RECIPES if not workspace.is_current(recipe, given.get(recipe, {}))}
     stale |= {name for name in VIEWS if not was_inspected(workspace, name)}
     if FITS.name in stale or execution.networks:
-        stale.add(METHODS_GROUP)
+        stale.add(GROUPS["methods"])
     if YOUR_VIEWS.name in stale:
         stale.add(VIEWS_GROUP)
     return {*stale, "warehouse"}

@@ -11,6 +11,7 @@ import shutil
 import statistics
 import sys
 import tempfile
+import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -26,9 +27,11 @@ class Checkout:
         shutil.copytree(fits, self.home / "fits")
 
     def nmaw(self, command: str, *arguments: object, home: Path | None = None) -> float:
-        module = "nmaw.cli" if (self.root / "src/nmaw/cli.py").exists() else "nmaw.warehouse.cli"
+        module, function = tomllib.loads((self.root / "pyproject.toml").read_text())["project"]["scripts"][
+            "nmaw"
+        ].split(":")
         os.environ["PYTHONPATH"] = str(self.root / "src")
-        program = [sys.executable, "-c", f"import sys, {module} as cli; sys.exit(cli.main())"]
+        program = [sys.executable, "-c", f"import sys, {module} as cli; sys.exit(cli.{function}())"]
         return seconds(*program, command, "--home", home or self.home, *arguments)
 
     def changes(self, number: int) -> Iterator[tuple[str, float]]:

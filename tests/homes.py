@@ -18,7 +18,7 @@ from nmaw.warehouse.home.reading import open_warehouse
 
 N_FITS = 8 * len(METHODS)  # Of the examples.
 DRAFT = ("--ess", "200")
-NMAW = [sys.executable, "-c", "import sys; from nmaw.cli import main; sys.exit(main())"]
+NMAW = [sys.executable, "-c", "import sys; from nmaw.cli import program; sys.exit(program())"]
 SMALL_NETWORK = """study,treatment,events,participants
 1,Placebo,12,100
 1,Aspirin,7,98

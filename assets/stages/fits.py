@@ -5,7 +5,7 @@ from typing import Any
 
 import dagster as dg
 
-from nmaw.assets.graph import assets_behind, relation_spec, selected
+from nmaw.assets.graph import GROUPS, assets_behind, relation_spec, selected
 from nmaw.assets.results import GONE, result
 from nmaw.models.methods import METHODS, method_rows
 from nmaw.warehouse.catalog import database
@@ -17,7 +17,6 @@ from nmaw.warehouse.home.ledger import Parts
 from nmaw.warehouse.home.settings import MEANINGS, Execution
 from nmaw.warehouse.home.workspace import Made, Recipe, Workspace
 
-METHODS_GROUP = "fitting"
 REGISTRY = Recipe(
     "methods",
     code_digest("warehouse/fits/user_methods.py", "sql/fits/method*"),
@@ -45,7 +44,7 @@ _SUMMARY = """
     where method = """
 
 
-@dg.multi_asset(specs=[relation_spec("methods", REGISTRY)])
+@dg.multi_asset(specs=[relation_spec("methods", REGISTRY).replace_attributes(group_name=GROUPS["raw"])])
 def list_methods(workspace: dg.ResourceParam[Workspace]) -> dg.MaterializeResult:
     def load(before: Parts) -> Made:
         parts, problems = user_methods.load(workspace.home.method_files, before)
@@ -64,7 +63,7 @@ def fit_assets(yours: Mapping[str, dg.AssetSpec]) -> dg.AssetsDefinition:
     built_in = {id_: dg.AssetSpec(id_, description=f"{m.title}.", code_version=m.version) for id_, m in METHODS.items()}
     shared: dict[str, Any] = {
         "deps": sorted(assets_behind(FITS.reads)),
-        "group_name": METHODS_GROUP,
+        "group_name": GROUPS["methods"],
         "kinds": {"python"},
     }
     specs = {id_: spec.replace_attributes(**shared) for id_, spec in {**built_in, **yours}.items()}

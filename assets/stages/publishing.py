@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import dagster as dg
 
+from nmaw.assets.graph import GROUPS
 from nmaw.assets.results import inspection, result
 from nmaw.assets.stages import cohort, findings, fits, inputs, reporting, your_views
 from nmaw.assets.stages.checks import faults_of, subset_fitted
@@ -26,8 +27,8 @@ UNCHANGED = "The warehouse and report are as the last run left them."
 
 
 @dg.asset(
-    deps=["report", "sql_warnings"],
-    group_name="publishing",
+    deps=["sql_warnings"],
+    group_name=GROUPS["publishing"],
     kinds={"duckdb"},
     code_version="1",
     check_specs=[dg.AssetCheckSpec("keys", asset="warehouse", description=UNIQUE_KEYS)],

@@ -25,10 +25,12 @@ YOUR_VIEWS = Recipe(
 
 
 def view_assets(specs: Mapping[str, dg.AssetSpec]) -> dg.AssetsDefinition:
-    warnings = relation_spec("sql_warnings", YOUR_VIEWS).merge_attributes(deps=list(specs.values()))
+    warnings = relation_spec("sql_warnings", YOUR_VIEWS).replace_attributes(
+        deps=["report", *specs.values()], group_name=VIEWS_GROUP
+    )
 
     @dg.multi_asset(
-        specs=[*specs.values(), warnings.replace_attributes(group_name=VIEWS_GROUP)],
+        specs=[*specs.values(), warnings],
         check_specs=[
             dg.AssetCheckSpec("builds", asset=s.key, description="The file is a view.") for s in specs.values()
         ],

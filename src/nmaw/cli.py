@@ -1,6 +1,7 @@
 """The `nmaw` command's arguments. Little is imported here, so that help comes at once."""
 
 import argparse
+import gc
 import io
 import logging
 import os
@@ -113,6 +114,15 @@ def _export_arguments(export: argparse.ArgumentParser) -> None:
     what.add_argument("--network", metavar="ID", help="Write this network's arms, not the results.")
     export.add_argument("--layout", choices=("gemtc", "netmeta", "pcnetmeta"), help="The R package to read the arms.")
     export.add_argument("--out", type=Path, required=True, metavar="PATH", help="A folder; or a file, if there is one.")
+
+
+def program() -> int:
+    """`main`, in a process of its own."""
+    # Libraries' objects and a large sheet's cells all stay in use, so looking for garbage among them is waste.
+    gc.set_threshold(1_000_000)
+    status = main()
+    gc.freeze()
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,6 +1,5 @@
 """What each `nmaw` command does. Each imports only what it needs."""
 
-import gc
 import os
 import re
 import shlex
@@ -74,7 +73,6 @@ def sql(home: Home, arguments: Namespace) -> None:
 
 
 def add(home: Home, arguments: Namespace) -> None:
-    gc.set_threshold(1_000_000)  # A large sheet's cells all stay in use, so looking for garbage among them is waste.
     from nmaw.warehouse.inputs.adding import add_network
     from nmaw.warehouse.inputs.cleaning import standard_settings
 

@@ -1,9 +1,11 @@
 import dagster as dg
 import pytest
-from homes import SMALL_NETWORK, materialize
+from homes import SMALL_NETWORK, latest, materialize
 
 from nmaw.assets import automation
 from nmaw.assets.automation import files_sensor, nightly_schedule
+from nmaw.assets.charts.catalog import CHARTS
+from nmaw.assets.launch import open_instance
 from nmaw.assets.pipeline import definitions_for
 from nmaw.assets.previews import previews_sensor
 from nmaw.warehouse.catalog import database
@@ -62,14 +64,23 @@ def test_a_run_that_does_not_finish_is_tried_again_and_then_named(home, ticker, 
     assert "3 runs on them did not finish" in tick()
 
 
-def test_previews_are_drawn_once_and_name_their_network(examples_home, instance):
-    sensor, cursor, shown = previews_sensor(examples_home), None, {}
-    while isinstance(answer := sensor(dg.build_sensor_context(instance, cursor)), dg.SensorResult):
-        assert not shown.keys() & {event.asset_key for event in answer.asset_events}
-        shown |= {event.asset_key: event.metadata for event in answer.asset_events}
-        cursor = answer.cursor
-    assert len(shown) > 15 and all("base64,iVBOR" in metadata["preview"].value for metadata in shown.values())
-    assert "baker2009" in shown[dg.AssetKey("figure_1")]["preview of"].value
+def test_previews_are_drawn_once_and_name_their_network(home):
+    def pictures():
+        return {path.name: path.stat().st_mtime_ns for path in home.work.glob("preview-*")}
+
+    def tick_until_done():
+        with open_instance(home) as instance:
+            while isinstance(answer := previews_sensor(home)(dg.build_sensor_context(instance)), dg.SensorResult):
+                for event in answer.asset_events:
+                    instance.report_runless_asset_event(event)
+
+    tick_until_done()
+    drawn = pictures()
+    materialize(home, "figure_1")
+    tick_until_done()
+    assert len(drawn) == len(CHARTS) and pictures() == drawn
+    shown = latest(home, "figure_1")
+    assert "base64,iVBOR" in shown["preview"] and "baker2009" in shown["preview of"]
 
 
 def test_the_schedule_runs_only_after_a_change_and_takes_the_last_settings_once_its_turn_comes(home):
