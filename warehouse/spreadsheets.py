@@ -20,7 +20,11 @@ def escape(value: object) -> object:
 
 def escape_in_sql(column: str) -> str:
     """`escape`, as an expression on a column of text."""
-    return f"case when regexp_matches({column}, {literal(FORMULA)}) then '''' || {column} else {column} end"
+    # Most text starts with a letter or a digit, which is quicker to see than that the pattern fails.
+    return f"""case
+        when ascii({column}) between 48 and 57 or ascii({column}) between 65 and 122 then {column}
+        when regexp_matches({column}, {literal(FORMULA)}) then '''' || {column}
+        else {column} end"""
 
 
 def literal(text: str) -> str:

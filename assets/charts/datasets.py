@@ -23,7 +23,8 @@ class Dataset:
 
     @classmethod
     def read(cls, db: DuckDBPyConnection, view: str, filters: Filters | None = None) -> "Dataset":
-        return cls(db.execute(_selection(db, view, filters or {})).fetchnumpy())
+        columns = db.sql(f"from {view}").columns if filters else []
+        return cls(db.execute(_selection(view, columns, filters or {})).fetchnumpy())
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
@@ -61,18 +62,18 @@ def write_csv(db: DuckDBPyConnection, view: str, filters: Filters, path: Path, i
     # The old file may be a hard link to a published one.
     path.unlink(missing_ok=True)
     db.execute(
-        f"copy (select {columns} from ({_selection(db, view, filters)})) to {literal(str(path.absolute()))}"
+        f"copy (select {columns} from ({_selection(view, described.columns, filters)})) to {literal(str(path.absolute()))}"
         r" (format csv, new_line '\r\n')"
     )
 
 
-def _selection(db: DuckDBPyConnection, view: str, filters: Filters) -> str:
-    """A view's rows, sorted by its columns. A filter applies only if the view has its column."""
-    columns = db.sql(f"from {view}").columns if filters else []
-    conditions = [
-        f"{name} in ({', '.join(map(literal, filters[name])) or 'null'})" for name in columns if name in filters
-    ]
-    return f"from {view} where {' and '.join(conditions) or 'true'} order by all"
+def _selection(view: str, columns: list[str], filters: Filters) -> str:
+    """A view's rows, sorted by its `draw_order` or else by its columns. A filter applies if the view has its column."""
+    wanted = {name: ", ".join(map(literal, filters[name])) or "null" for name in columns if name in filters}
+    rows = f"from {view} where {' and '.join(f'{name} in ({values})' for name, values in wanted.items()) or 'true'}"
+    if "draw_order" in columns:
+        return f"select * exclude (draw_order) {rows} order by draw_order"
+    return f"{rows} order by all"
 
 
 def _holds_lists(values: Any) -> bool:
@@ -97,6 +98,8 @@ def _packed(values: Any) -> Row:
     if values.dtype.kind == "f":
         largest = np.finfo(np.float32).max
         return _typed(np.ma.filled(values, np.nan).clip(-largest, largest).astype(np.float32))
+    if values.dtype.kind == "i" and not np.ma.is_masked(values) and 0 <= values.min() <= values.max() < 2**32:
+        return _typed(values.astype(np.min_scalar_type(values.max())))
     levels, codes = _coded(values)
     return {"levels": levels} | _typed(codes)
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, MutableMapping
 from functools import cache
+from operator import itemgetter
 from typing import Any
 
 import jinja2
@@ -18,7 +19,9 @@ MISSING = "–"
 
 
 def where(rows: Iterable[Row], **wanted: object) -> list[Row]:
-    return [row for row in rows if all(row[column] == value for column, value in wanted.items())]
+    columns = itemgetter(*wanted)
+    values = columns(wanted)
+    return [row for row in rows if columns(row) == values]
 
 
 def one(rows: Iterable[Row], **wanted: object) -> Row | None:

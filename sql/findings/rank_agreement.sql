@@ -1,5 +1,6 @@
 -- One row per pair of methods, group of compared networks and pair of ranks that some treatment was given.
 -- Networks with a prior-driven comparison are left out.
+-- stored
 -- key: method, reference_method, factor, tertile, reference_rank, rank
 select
     method,

@@ -1,4 +1,5 @@
 -- One row per pair of the protocol's methods and pair of treatments, in a compared network, that the two methods put in opposite order.
+-- stored
 -- key: network_id, method, reference_method, treatment_id, rival_id
 select
     own.network_id,

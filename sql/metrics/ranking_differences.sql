@@ -1,6 +1,7 @@
 -- One row per treatment of a compared network and pair of the protocol's methods: how its rank and SUCRA differ.
 -- Signed differences cancel within a network, so average their absolute values.
 -- The main analysis leaves out the rows that are prior_driven.
+-- stored
 -- key: network_id, treatment_id, method, reference_method
 select
     own.network_id,

@@ -1,4 +1,5 @@
 -- One row per network, method and treatment ranked first: more than one only where SUCRAs are equal.
+-- stored
 -- key: network_id, method, treatment_id
 select
     network_id,

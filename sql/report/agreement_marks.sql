@@ -34,8 +34,8 @@ merged as (
 )
 
 select
-    -- Rows are drawn in this order, so that no shade lies on top of the others.
-    hash(merged.unit_number) % 8 as layer,
+    -- A shuffle, so that no shade lies on top of the others.
+    hash(merged.unit_number, metric, method, reference_method) as draw_order,
     metric,
     method,
     reference_method,

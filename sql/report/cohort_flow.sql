@@ -1,5 +1,6 @@
 -- One row per step from the records to the compared networks: how many it removes and how many are left.
 -- internal
+-- stored
 with removals as (
     select step, description, count(*) as n_removed
     from eligibility

@@ -11,7 +11,7 @@ select
     ) as quantity,
     chain,
     thinning,
-    [printf('%.3g', draw)::double for draw in draws] as draws
+    [case when isfinite(draw) then printf('%.3g', draw)::double end for draw in draws] as draws
 from history
 join methods using (method)
 left join treatment_labels as compared on compared.network_id = history.network_id and compared.treatment_id = history.treatment_id

@@ -1,5 +1,6 @@
 -- One row per factor: what a figure shaded by it says of its tertiles.
 -- internal
+-- stored
 with tertiles as (
     select factor, tertile, printf('%.2f to %.2f (n = %d)', min(value), max(value), count(*)) as span
     from network_factors

@@ -100,15 +100,16 @@ def test_figure_1_keeps_to_the_protocol_and_a_league_table_takes_any_method(tmp_
 
 
 def test_the_study_runs_with_another_protocol(source, tmp_path):
-    """Three methods and no arm model. The reference is frequentist, and its τ² is often 0."""
-    db = build_cohort(source, [BY_ID[method] | {"in_protocol": True} for method in ("csm3", "csm2", "pooled")])
+    """Three methods and no arm model. The reference is frequentist, and its τ² can be 0."""
+    methods = [BY_ID[method] | {"in_protocol": True} for method in ("csm3", "csm2", "pooled")]
+    db = build_cohort(source, methods, edit=lambda records: records["c", "csm3"].update(tau2=0.0))
     build_report(db, tmp_path)
     for file in tmp_path.rglob("*.*"):
         assert not re.search(r"\b(csm1|asm[12]|[Ff]ive|arm models?)\b", file.read_text(encoding="utf-8")), file
     study = prose(tmp_path / "index.html")
     assert "Three methods, compared on 6 networks" in study and "Each method against csm3" in study
-    assert re.search(r"changed with the method was \d+%( to \d+%)? among the contrast models\.", study)
-    assert "and 5 by pooled. Zero has no logarithm" in study
+    assert re.search(r"Switching among the contrast models changed the best treatment in \d+% to \d+% of 5 ", study)
+    assert "exactly 0 by csm3 in 1 and by pooled in 5. Zero has no logarithm" in study
     query = "select count(*), count_if(is_zero), count_if(not isfinite(tau2_ratio)) from heterogeneity_ratios"
     [(n_zero,)] = db.sql("select count(*) from fits where method = 'csm3' and tau2 = 0").fetchall()
     assert n_zero > 0 and db.sql(query).fetchall() == [(18, 12 + n_zero, 0)]
