@@ -61,10 +61,8 @@ def write_csv(db: DuckDBPyConnection, view: str, filters: Filters, path: Path, i
     columns = ", ".join(f'{cell} as "{name}"' for name, cell in cells.items()).replace(' as "', ' as "\ufeff', 1)
     # The old file may be a hard link to a published one.
     path.unlink(missing_ok=True)
-    db.execute(
-        f"copy (select {columns} from ({_selection(view, described.columns, filters)})) to {literal(str(path.absolute()))}"
-        r" (format csv, new_line '\r\n')"
-    )
+    query = f"select {columns} from ({_selection(view, described.columns, filters)})"
+    db.execute(rf"copy ({query}) to {literal(str(path.absolute()))} (format csv, new_line '\r\n')")
 
 
 def _selection(view: str, columns: list[str], filters: Filters) -> str:

@@ -121,11 +121,7 @@ def sensitivity(methods: Methods) -> Drawing:
 
 def other_methods(methods: Methods) -> Drawing:
     kinds = ["In the protocol", "Outside it"]
-    chart = (
-        from_view("other_intervals")
-        .transform_filter("isValid(datum.estimate)")
-        .transform_calculate(kind=f"{kinds}[datum.in_protocol ? 0 : 1]")
-    )
+    chart = from_view("other_intervals").transform_calculate(kind=f"{kinds}[datum.in_protocol ? 0 : 1]")
     panel = zero_line(chart) + intervals(
         chart,
         _against_reference(methods),
@@ -134,7 +130,8 @@ def other_methods(methods: Methods) -> Drawing:
         shape=alt.Shape("kind:N", title=None).scale(domain=kinds, range=["circle", "square"]),
         tooltip=interval_tooltip(".3f", "method:N", "title:N", "n_networks:Q"),
     )
-    return _panels(panel.properties(width=310, height=alt.Step(22)), "outcome_title", "outcome_place", columns=3)
+    panels = _panels(panel.properties(width=310, height=alt.Step(22)), "outcome_title", "outcome_place", columns=3)
+    return panels.transform_filter("isValid(datum.estimate)")
 
 
 def _against_reference(methods: Methods) -> alt.X:

@@ -83,10 +83,11 @@ def _models(db: DuckDBPyConnection) -> list[Model]:
         from multilevel_sums left join methods as listed on listed.method = model
         order by metric, place""").fetchall()
     models = []
-    for names, group in groupby(rows, key=lambda row: row[:4]):
+    for (metric, method, in_protocol, methods), group in groupby(rows, key=lambda row: row[:4]):
         networks, variants, *sums = zip(*(row[4:] for row in group), strict=True)
         numbered = {variant: number for number, variant in enumerate(zip(networks, variants, strict=True))}
-        models.append(Model(*names, rows=numbered, sums=Sums(*(np.array(column, float) for column in sums))))
+        arrays = Sums(*(np.array(column, float) for column in sums))
+        models.append(Model(metric, method, in_protocol, methods, numbered, arrays))
     return models
 
 
