@@ -1,9 +1,9 @@
 from pathlib import Path
 
 import pytest
+from cohorts import loaded
 
 from nmaw.warehouse.home.folder import Home
-from nmaw.warehouse.inputs import cleaning, loading
 from nmaw.warehouse.inputs.readers.arms import by_study
 from nmaw.warehouse.inputs.readers.formats import open_sheets
 from nmaw.warehouse.inputs.readers.network import read_network
@@ -71,7 +71,7 @@ def load(folders):
     """Load the folders, and return a function that runs a query on the result."""
 
     def load(**changes):
-        db = cleaning.cleaned(loading.read_collection(**folders | changes))
+        db = loaded(**folders | changes)
         return lambda query: db.execute(query).fetchall()
 
     return load
