@@ -5,6 +5,8 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
+from nmaw.warehouse.catalog.quoting import literal
+
 # A spreadsheet runs a cell that starts like a formula. A signed number is harmless. Python, DuckDB and the report's
 # pages all use this pattern, so it has no lookahead, and spells out the spaces and digits on which they differ.
 _SPACE = "[\t-\r\x1c- \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff]"
@@ -25,11 +27,6 @@ def escape_in_sql(column: str) -> str:
         when ascii({column}) between 48 and 57 or ascii({column}) between 65 and 122 then {column}
         when regexp_matches({column}, {literal(FORMULA)}) then '''' || {column}
         else {column} end"""
-
-
-def literal(text: str) -> str:
-    """Text as SQL writes it."""
-    return "'" + text.replace("'", "''") + "'"
 
 
 def unescape(text: str) -> str:

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from duckdb import DuckDBPyConnection
 
-from nmaw.warehouse.spreadsheets import escape_in_sql, literal
+from nmaw.warehouse.catalog.quoting import literal
+from nmaw.warehouse.spreadsheets import escape_in_sql
 
 Row = dict[str, Any]
 Filters = Mapping[str, Iterable[str]]

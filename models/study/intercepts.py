@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 # The ratios of the two variances at which the search starts, and the widths, on a log scale, to which it narrows.
-RATIOS = np.append(0, np.exp(np.arange(-18, 23, 0.5)))
-WIDTHS = (0.5, 1e-2, 1e-4)
+RATIOS = np.append(0, np.exp(np.arange(-16, 24)))
+WIDTHS = (1, 2e-2, 1e-4)
 
 
 def variances(means: Floats, sizes: Floats, design: Floats, squares: float, df: float) -> tuple[float, float]:

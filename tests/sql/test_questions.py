@@ -87,6 +87,5 @@ def test_side_by_side_puts_each_method_in_its_own_column(examples_home):
         select count(*) from (unpivot methods_side_by_side on csm1, csm2, csm3, asm1, asm2 into name method value text)
         join named_estimates using (network_id, method, treatment_id, comparator_id)
         where abs(split_part(text, ' ', 1)::double / odds_ratio - 1) < 0.005"""
-    assert query(examples_home, agreeing) == query(
-        examples_home, "select 2 * count(*) from estimates where status = 'converged'"
-    )
+    fitted = "select 2 * count(*) from estimates join methods using (method) where in_protocol and status = 'converged'"
+    assert query(examples_home, agreeing) == query(examples_home, fitted)
