@@ -12,7 +12,6 @@ from nmaw.models.jobs import FitJob
 from nmaw.models.methods import METHODS
 from nmaw.models.network import Network
 
-
 # The methods that the benchmarks also state in JAGS, in plain PyMC and as simulations.
 SAMPLED = ("csm1", "csm2", "asm1", "asm2")
 
@@ -27,7 +26,9 @@ def jobs_in(warehouse: str, method: str) -> dict[str, FitJob]:
             order by network_id
         """).fetchall()
     return {
-        network_id: FitJob(Network.from_arms(*arms), METHODS[method], objectivity=objectivity, comparison_type=comparison_type)
+        network_id: FitJob(
+            Network.from_arms(*arms), METHODS[method], objectivity=objectivity, comparison_type=comparison_type
+        )
         for network_id, objectivity, comparison_type, *arms in rows
     }
 

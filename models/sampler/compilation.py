@@ -7,6 +7,7 @@ from contextvars import ContextVar
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
+from threading import Lock
 from types import FunctionType
 from typing import Any
 
@@ -14,6 +15,7 @@ from numba import cfunc
 from numba.core import event
 
 _may_compile = ContextVar("may_compile", default=True)
+_one_thread = Lock()  # The listener and the finder below act on the whole process.
 
 
 class NotCached(Exception):
@@ -21,6 +23,8 @@ class NotCached(Exception):
 
 
 class _Refusal(event.Listener):
+    """Stops Numba as it starts to compile."""
+
     def on_start(self, event: Any) -> None:
         raise NotCached
 
@@ -67,13 +71,14 @@ def machine_code(function: Any, signature: Any, version: str, names: Callable[[]
     # Numba names the cache's files after this. Functions that share an index file can be mixed up by two writers.
     copy.__qualname__ = f"{function.__name__}_{version}"
     load_or_compile = cfunc(signature, cache=True, error_model="numpy")
-    try:
-        with event.install_listener("numba:run_pass", _Refusal()), _without_pytensor():
-            return load_or_compile(copy)
-    except NotCached:
-        if not _may_compile.get():
-            raise
-    # This makes Numba's symbols random. Counted from 1 in each process, two cached functions could share one.
-    import_module("pytensor.link.numba.cache")
-    copy.__globals__.update(names())
-    return load_or_compile(copy)
+    with _one_thread:
+        try:
+            with event.install_listener("numba:run_pass", _Refusal()), _without_pytensor():
+                return load_or_compile(copy)
+        except NotCached:
+            if not _may_compile.get():
+                raise
+        # This makes Numba's symbols random. Counted from 1 in each process, two functions could share one.
+        import_module("pytensor.link.numba.cache")
+        copy.__globals__.update(names())
+        return load_or_compile(copy)

@@ -8,12 +8,10 @@ import pytest
 from scipy import stats
 from scipy.special import log_expit, log_ndtr
 
-from nmaw.models.priors import effect_sd, turner_prior
+from nmaw.models.jobs import FitJob
+from nmaw.models.methods import METHODS
 from nmaw.models.sampler.callbacks import callbacks
-from nmaw.models.sampler.densities import MODELS, Data
 from nmaw.models.sampler.whitening import Whitening
-
-PRIOR = turner_prior("subjective", None)
 
 
 @pytest.fixture(params=[(0, -1.0), (1, -5.0), (2, 5.0)], ids=["common", "rare", "almost all"])
@@ -28,15 +26,20 @@ def network(request, random_arms, network_of):
     return network
 
 
-@pytest.fixture(params=MODELS)
+@pytest.fixture(params=[id_ for id_, method in METHODS.items() if method.is_bayesian])
 def method(request):
-    return request.param
+    return METHODS[request.param]
 
 
 @pytest.fixture
-def whitening(network, method):
+def data(network, method):
+    return method.data(FitJob(network, method))
+
+
+@pytest.fixture
+def whitening(network, method, data):
     """With arbitrary warps, since the density must be exact for any."""
-    whitening = Whitening(network, method, PRIOR, effect_sd(network, method))
+    whitening = Whitening(network, method, data)
     warps, rng = whitening.work.warps, np.random.default_rng(3)
     for name in ("left", "right", "knee", "sharpness"):
         warps[name] = np.where(warps["wall_width"], warps[name], rng.uniform(0.3, 1.2, len(warps)))
@@ -63,17 +66,16 @@ def split(whitening, parameters):
     return np.split(parameters, [whitening.work.n_variances, len(whitening.work.warps)])
 
 
-def test_sampled_density_is_pymcs_plus_the_jacobian(whitening, network, method):
+def test_sampled_density_is_pymcs_plus_the_jacobian(whitening, network, method, data):
     with pm.Model() as model:
-        MODELS[method](Data.of(network, effect_sd(network, method), PRIOR))
+        method.declare(data)
     model = pm.model.transform.conditioning.remove_value_transforms(model)
     plain = model.compile_logp(mode="FAST_COMPILE")
     for z in points(whitening):
         sampled, _, parameters = evaluate(whitening, z)
         variances, effects, predictors = split(whitening, parameters)
-        values = {"tau": variances[0]}
-        if method.startswith("asm"):
-            values = {"sigma": variances[0] if method == "asm1" else variances[:-1], "rho": variances[-1]}
+        names = np.array([variance.name for variance in method.variances(network)])
+        values = {name: variances[names == name].squeeze() for name in set(names)}
         _, log_jacobian = np.linalg.slogdet(derivative(lambda z: evaluate(whitening, z)[2], z))
         expected = plain({**values, "effects": effects, "predictors": predictors}) + log_jacobian
         assert sampled == pytest.approx(expected, abs=1e-5)
@@ -87,12 +89,15 @@ def test_gradient_is_that_of_the_density(whitening):
 
 def textbook_density(network, method, variances, effects, predictors):
     """With SciPy's distributions and each study's full covariance matrix."""
-    sd = effect_sd(network, method)
-    total = stats.norm.logpdf(effects, 0, sd).sum()
+    sd, method = method.effect_sd(network), method.id
+    total = stats.norm.logpdf(np.append(effects[0], effects[1:] - effects[0] * (method == "csm4")), 0, sd).sum()
     for study in np.unique(network.study):
         eta, treatment = predictors[network.study == study], network.treatment[network.study == study]
         m = len(eta)
-        if method.startswith("csm"):
+        if method == "csm4":
+            covariance = variances[1] ** 2 + variances[0] ** 2 / 2 * np.eye(m)
+            total += stats.multivariate_normal.logpdf(eta, effects[treatment], covariance)
+        elif method.startswith("csm"):
             d = np.append(0, effects)[treatment]
             covariance = variances[0] ** 2 * (np.eye(m - 1) + 1) / 2
             total += stats.norm.logpdf(eta[0], 0, sd)
@@ -103,7 +108,7 @@ def textbook_density(network, method, variances, effects, predictors):
             total += stats.multivariate_normal.logpdf(eta, effects[treatment], covariance)
     if method == "csm2":
         tau = variances[0]
-        total += stats.norm.logpdf(np.log(tau**2), PRIOR.log_tau2_mean, PRIOR.log_tau2_sd) - np.log(tau)
+        total += stats.norm.logpdf(np.log(tau**2), -2.01, 1.64) - np.log(tau)
     log_risk = log_expit if method.startswith("csm") else log_ndtr
     non_events = network.participants - network.events
     return total + network.events @ log_risk(predictors) + non_events @ log_risk(-predictors)

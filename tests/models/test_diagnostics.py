@@ -21,6 +21,14 @@ def test_ess_and_rhat_equal_arvizs(draws, memory_order):
     assert rhat == pytest.approx(arviz.rhat(draws, method="rank"), rel=1e-9)
 
 
+@pytest.mark.parametrize("autocorrelation", [-0.9, 0, 0.9, 1])
+@pytest.mark.parametrize("length", [100, 203])
+def test_the_error_of_a_mean_equals_arvizs(autocorrelation, length):
+    draws = lfilter([1], [1, -autocorrelation], np.random.default_rng(2).normal(size=(50, 3, length)))
+    draws[0] = 1
+    assert diagnostics.mean_mcse(draws) == pytest.approx(arviz.mcse(draws, method="mean"), rel=1e-9)
+
+
 def test_brooks_gelman_rubin_equals_codas():
     # gelman.diag(mcmc.list(lapply(1:3, function(c) mcmc(c * sin(c * 1:50) + c / 2))), autoburnin = FALSE), coda 0.19
     chain = np.arange(1, 4)[:, None]

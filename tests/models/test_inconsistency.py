@@ -9,15 +9,20 @@ COLUMNS = ["study", "treatment", "events", "participants"]
 FORMATS = Path(__file__).parents[3] / "shared/formats"
 
 
-@pytest.mark.skipif(not FORMATS.is_dir(), reason="Stata's example files are absent")
-@pytest.mark.parametrize(
-    ("name", "columns", "published"),
-    [("smoking", ["study", "trt", "d", "n"], (7, 5.11)), ("thromb", ["study", "treat", "r", "n"], (8, 8.61))],
-)
-def test_statas_published_examples(network_of, name, columns, published):
-    arms = pd.read_stata(FORMATS / f"stata_{name}.dta", columns=columns).set_axis(COLUMNS, axis=1)
+def test_statas_published_result_on_smoking_cessation(example, network_of):
+    """Stata's copy of these trials differs from the example in three counts."""
+    arms = example("hasselblad1998")
+    for ours, statas in {(143, 1031): (134, 1031), (36, 504): (35, 504), (19, 149): (19, 146)}.items():
+        arms.loc[(arms[COLUMNS[2:]] == list(ours)).all(axis=1), COLUMNS[2:]] = statas
     result = design_by_treatment_test(network_of(arms))
-    assert (result.df, round(result.chi2, 2)) == published
+    assert (result.df, round(result.chi2, 2)) == (7, 5.11)
+
+
+@pytest.mark.skipif(not FORMATS.is_dir(), reason="Stata's example files are absent")
+def test_statas_published_result_on_thrombolytics(network_of):
+    arms = pd.read_stata(FORMATS / "stata_thromb.dta", columns=["study", "treat", "r", "n"]).set_axis(COLUMNS, axis=1)
+    result = design_by_treatment_test(network_of(arms))
+    assert (result.df, round(result.chi2, 2)) == (8, 8.61)
 
 
 def triangle(*designs):

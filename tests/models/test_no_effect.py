@@ -16,7 +16,7 @@ pytestmark = pytest.mark.parametrize("method", METHODS)
 @pytest.fixture
 def estimates(network_of, method):
     def fit(arms):
-        record = run_fit(FitJob(network_of(arms), method, Settings(ess=400)))
+        record = run_fit(FitJob(network_of(arms), METHODS[method], Settings(ess=400)))
         assert record["status"] == "converged", record["message"]
         return pd.DataFrame(record["estimates"])
 

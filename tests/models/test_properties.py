@@ -21,7 +21,7 @@ def arms(random_arms, seed):
 @pytest.fixture
 def fit(network_of, method):
     def fit(arms, seed=0):
-        record = run_fit(FitJob(network_of(arms), method, Settings(ess=1000, seed=seed)))
+        record = run_fit(FitJob(network_of(arms), METHODS[method], Settings(ess=1000, seed=seed)))
         assert record["status"] == "converged", record["message"]
         return {name: value for name, value in record.items() if name not in ("seconds", "fitted_at")}
 

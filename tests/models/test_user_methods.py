@@ -37,9 +37,7 @@ def test_every_example_on_the_page_is_run():
     assert len(EXAMPLES) == PAGE.count("```python") == 4
 
 
-@pytest.mark.parametrize(
-    ("id_", "like"), [("half_normal", "csm1"), ("exponential", "asm1"), ("heavy_tails", "csm1")]
-)
+@pytest.mark.parametrize(("id_", "like"), [("half_normal", "csm1"), ("exponential", "asm1"), ("heavy_tails", "csm1")])
 def test_an_example_is_near_the_built_in_method_that_it_resembles(fit, id_, like):
     method = from_file(EXAMPLES[id_], id_)
     record, built_in = fit(method), fit(METHODS[like])

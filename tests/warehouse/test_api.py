@@ -5,6 +5,7 @@ import sys
 
 import arviz
 import duckdb
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
@@ -42,6 +43,7 @@ def test_fit_takes_arrow_and_ranks_nothing_without_a_direction():
     [
         (small().assign(events=500), {}, "500"),
         (small(), {"method": "bayes"}, "csm1"),
+        (small(), {"method": print}, "nmaw.Estimator"),
         (small(), {"direction": "up"}, "beneficial"),
         (small(), {"ess": 1}, "from 100"),
         ("arms.csv", {}, "DataFrame"),
@@ -50,6 +52,18 @@ def test_fit_takes_arrow_and_ranks_nothing_without_a_direction():
 def test_fit_refuses_with_a_remedy(table, options, message):
     with pytest.raises(nmaw.Refusal, match=message):
         nmaw.fit(table, **options)
+
+
+def test_fit_takes_a_method_made_on_the_spot():
+    prior = nmaw.Prior("Uniform", lower=0, upper=10)
+    own = nmaw.fit(small(), nmaw.ContrastModel("Mine", tau=prior, id="csm1"), ess=100)
+    pd.testing.assert_frame_equal(own.estimates, nmaw.fit(small(), "csm1", ess=100).estimates)
+    numbered = nmaw.Estimator("Mine", lambda arms: nmaw.Estimates(arms.groupby("treatment").size(), np.eye(3)))
+    result = nmaw.fit(small(), numbered, "beneficial")
+    assert (result.summary["method"], len(result.rankings)) == ("custom", 3)
+    assert result.estimates["se"].tolist() == pytest.approx([2**0.5] * 3)
+    with pytest.raises(nmaw.FaultyMethod, match="returned a DataFrame"):
+        nmaw.fit(small(), nmaw.Estimator("Faulty", lambda arms: arms))
 
 
 def test_fit_asks_about_repeats_in_its_own_arguments_and_takes_them():
