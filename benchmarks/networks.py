@@ -26,7 +26,9 @@ def jobs_in(warehouse: str, method: str) -> dict[str, FitJob]:
             order by network_id
         """).fetchall()
     return {
-        network_id: FitJob(Network.from_arms(*arms), METHODS[method], objectivity=objectivity, comparison_type=comparison_type)
+        network_id: FitJob(
+            Network.from_arms(*arms), METHODS[method], objectivity=objectivity, comparison_type=comparison_type
+        )
         for network_id, objectivity, comparison_type, *arms in rows
     }
 
