@@ -11,7 +11,7 @@ from nmaw.assets.pipeline import definitions_for
 from nmaw.assets.results import was_inspected
 from nmaw.assets.stages.fits import FITS
 from nmaw.assets.stages.inputs import SETTINGS
-from nmaw.assets.stages.publishing import RECIPES
+from nmaw.assets.stages.recipes import RECIPES
 from nmaw.assets.stages.views import VIEWS
 from nmaw.assets.stages.your_views import VIEWS_GROUP, YOUR_VIEWS
 from nmaw.warehouse.home import freshness
@@ -63,7 +63,7 @@ def run_study(home: Home, settings: RunSettings, execution: Execution) -> None:
 def _stale(workspace: Workspace, settings: RunSettings, execution: Execution) -> set[str | None]:
     """Names of assets, and of groups whose assets are made together."""
     given = {SETTINGS: freshness.of_settings(workspace.home, settings)}
-    stale = {recipe.name for recipe in RECIPES if not workspace.is_current(recipe, given.get(recipe, {}))}
+    stale = {name for name, recipe in RECIPES.items() if not workspace.is_current(recipe, given.get(recipe, {}))}
     stale |= {name for name in VIEWS if not was_inspected(workspace, name)}
     if FITS.name in stale or execution.networks:
         stale.add(GROUPS["methods"])

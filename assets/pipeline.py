@@ -16,7 +16,7 @@ from nmaw.warehouse.home.folder import Home
 from nmaw.warehouse.home.workspace import Workspace, open_workspace
 
 ASSETS = [
-    *(inputs.settings, inputs.read_files, inputs.read_labels, views.build_views, cohort.test_inconsistency),
+    *(inputs.settings, inputs.read_files, inputs.read_labels, *views.build_views, cohort.test_inconsistency),
     *(fits.list_methods, findings.fit_multilevel, findings.record_run, reporting.draw, reporting.write_report),
     publishing.warehouse,
 ]

@@ -6,8 +6,9 @@ import dagster as dg
 
 from nmaw.assets.graph import GROUPS
 from nmaw.assets.results import inspection, result
-from nmaw.assets.stages import cohort, findings, fits, inputs, reporting, your_views
 from nmaw.assets.stages.checks import faults_of, subset_fitted
+from nmaw.assets.stages.recipes import RECIPES
+from nmaw.assets.stages.reporting import DRAWINGS
 from nmaw.warehouse.catalog import database
 from nmaw.warehouse.catalog.checks import CHECKS, repeated_key
 from nmaw.warehouse.catalog.relations import catalogue
@@ -18,10 +19,6 @@ from nmaw.warehouse.home.publishing import publish
 from nmaw.warehouse.home.workspace import Workspace
 from nmaw.warehouse.outputs.status import contents
 
-RECIPES = [
-    *(inputs.SETTINGS, inputs.FILES, inputs.LABELS, cohort.TESTS, fits.REGISTRY, fits.FITS),
-    *(findings.MODELS, findings.HISTORY, *reporting.DRAWINGS.values(), reporting.REPORT, your_views.YOUR_VIEWS),
-]
 UNIQUE_KEYS = "No two rows of a relation share its stated key."
 UNCHANGED = "The warehouse and report are as the last run left them."
 
@@ -36,7 +33,7 @@ UNCHANGED = "The warehouse and report are as the last run left them."
 def warehouse(workspace: dg.ResourceParam[Workspace]) -> Iterator[dg.AssetCheckResult | dg.MaterializeResult]:
     """Replaces the home's warehouse.duckdb and report/, if every asset is up to date and no check has an error."""
     home, db = workspace.home, workspace.db
-    if stale := [recipe.name for recipe in RECIPES if not workspace.is_consistent(recipe)]:
+    if stale := [name for name, recipe in RECIPES.items() if not workspace.is_consistent(recipe)]:
         raise Refusal(f"These assets are out of date: {some_of(stale)}. Use Materialize all. {UNCHANGED}")
     workspace.build(catalogue())
     keyed = [relation for relation in catalogue().values() if relation.key]
@@ -54,11 +51,11 @@ def warehouse(workspace: dg.ResourceParam[Workspace]) -> Iterator[dg.AssetCheckR
     publish(workspace)
     if not subset_fitted(workspace):
         home.remember(settings=database.rows_of(db, "select ess, seed, inconsistency_threshold from run_settings")[0])
-    made_from = {name: value for recipe in RECIPES for name, value in workspace.ledger[recipe.name].inputs.items()}
+    made_from = {name: value for asset in RECIPES for name, value in workspace.ledger[asset].inputs.items()}
     workspace.ledger[freshness.PUBLISHED] = Entry(
         inputs=made_from | freshness.of_files(home, ["code", "outputs"]),
         data=freshness.stamp(home.warehouse),
-        parts={name: workspace.version(name) for name in reporting.DRAWINGS},
+        parts={name: workspace.version(name) for name in DRAWINGS},
     )
     paths = {"warehouse": home.warehouse, "report": home.report / "index.html"}
     yield result(workspace, "warehouse", contents(db) | {name: dg.MetadataValue.path(p) for name, p in paths.items()})

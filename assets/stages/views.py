@@ -1,26 +1,41 @@
 """Each published view of sql/, in the group of its folder."""
 
 from collections.abc import Iterator
+from functools import cache
 
 import dagster as dg
 
 from nmaw.assets.graph import is_asset, relation_spec, selected
 from nmaw.assets.results import result
+from nmaw.assets.stages.recipes import RECIPES
 from nmaw.warehouse.catalog.relations import catalogue, in_build_order
 from nmaw.warehouse.home.workspace import Workspace
 
-VIEWS = {
-    relation.name: relation_spec(relation.name)
-    for relation in in_build_order(catalogue(), catalogue())
-    if relation.kind != "table" and is_asset(relation)
-}
+VIEWS = [r.name for r in in_build_order(catalogue(), catalogue()) if r.kind != "table" and is_asset(r)]
 
 
-# Dagster cuts this into one step for each stretch between assets that Python makes.
-@dg.multi_asset(specs=list(VIEWS.values()), can_subset=True)
-def build_views(
-    context: dg.AssetExecutionContext, workspace: dg.ResourceParam[Workspace]
-) -> Iterator[dg.MaterializeResult]:
-    for name in selected(context, VIEWS):
-        workspace.build([name])
-        yield result(workspace, name)
+@cache
+def _depth(name: str) -> int:
+    """How many assets Python must make, one after another, before this relation is there."""
+    relation = catalogue()[name]
+    if relation.kind == "table":
+        return 1 + max(map(_depth, RECIPES[relation.maker].reads), default=0)
+    return max(map(_depth, relation.reads(catalogue())), default=1)
+
+
+def _step(depth: int) -> dg.AssetsDefinition:
+    specs = {name: relation_spec(name) for name in VIEWS if _depth(name) == depth}
+
+    @dg.multi_asset(name=f"build_views_{depth}", specs=list(specs.values()), can_subset=True)
+    def build_views(
+        context: dg.AssetExecutionContext, workspace: dg.ResourceParam[Workspace]
+    ) -> Iterator[dg.MaterializeResult]:
+        for name in selected(context, specs):
+            workspace.build([name])
+            yield result(workspace, name)
+
+    return build_views
+
+
+# A step costs more than most views, so they share one for each stretch between the assets that Python makes.
+build_views = [_step(depth) for depth in sorted(set(map(_depth, VIEWS)))]
