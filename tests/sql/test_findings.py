@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from cohorts import add_arms, build_cohort, examples, write_csv, write_networks
+from cohorts import add_arms, build_cohort, examples, fail, write_csv, write_networks
 from scipy import stats
 from statsmodels.stats.proportion import proportion_confint
 
@@ -182,7 +182,7 @@ def test_other_scenarios_and_unconverged_fits(tmp_path):
 
     def spoil(records):
         records["stuck", "asm2"]["status"] = "not_converged"
-        records["failed", "csm1"] |= {"status": "failed", "estimates": None, "treatments": None}
+        fail(records["failed", "csm1"])
 
     db = build_cohort(source, edit=spoil)
     assert sorted(frame("from compared_networks", db)["network_id"]) == ["a", "b", "c", "rounded", "zero"]

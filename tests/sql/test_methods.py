@@ -46,7 +46,7 @@ def crowded(source):
 
 def test_other_methods_change_no_published_result_of_the_protocols(source, crowded):
     alone = build_cohort(source, PROTOCOL[:-1])
-    of_fits = {name for name, relation in catalogue().items() if relation.layer == "fits"}
+    of_fits = {name for name, relation in catalogue().items() if relation.layer == "fits"} - {"method_warnings"}
     with_their_rows = of_fits | {"named_estimates", "best_treatments", "other_methods"}
     for name, relation in catalogue().items():
         if relation.schema == "main" and relation.kind != "macro":
