@@ -58,7 +58,8 @@ def table_metadata(columns: Sequence[Column], found: Inspection) -> dict[str, An
 
 
 def _relation_metadata(workspace: Workspace, name: str) -> dict[str, Any]:
-    if catalogue()[name].kind == "macro":
+    # A view of DuckDB's own catalogue has all its rows only once the run is over.
+    if catalogue()[name].kind == "macro" or "duckdb_columns()" in catalogue()[name].body:
         return _once(workspace, "inspection", name, dict)
     values = {}
     if query := HIGHLIGHTS.get(name):

@@ -4,6 +4,7 @@ import ctypes
 import hashlib
 import json
 import os
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -18,7 +19,7 @@ _CHECKSUM = "<checksum>"  # No asset, network or field can have this name.
 @contextmanager
 def staged(path: Path) -> Iterator[Path]:
     """A hidden file that takes the path's place in one step, if the block succeeds."""
-    new = path.with_name(f".{os.getpid()}.{path.name}.new")
+    new = path.with_name(f".{threading.get_native_id()}.{path.name}.new")
     try:
         yield new
         replace_file(new, path)

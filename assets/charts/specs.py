@@ -3,6 +3,7 @@
 from functools import cache
 from importlib import import_module
 from importlib.metadata import version
+from threading import Lock
 from typing import Any
 
 from nmaw.assets.charts.catalog import CHARTS
@@ -12,12 +13,14 @@ from nmaw.warehouse.files import code_digest
 
 Spec = dict[str, Any]
 
+_DRAWING = Lock()  # Altair keeps its modes in globals.
 library_version = cache(version)
 
 
 def bare_spec(name: str, protocol: Methods, shaded: bool) -> Spec:
     code = code_digest("assets/charts/*.py"), library_version("altair")
-    return cached(lambda: _drawn(name, protocol, shaded), code, name, protocol.rows, shaded)
+    with _DRAWING:
+        return cached(lambda: _drawn(name, protocol, shaded), code, name, protocol.rows, shaded)
 
 
 def _drawn(name: str, protocol: Methods, shaded: bool) -> Spec:

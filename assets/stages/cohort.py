@@ -17,12 +17,8 @@ TESTS = Recipe("inconsistency_tests", _CODE, inconsistency.READS)
 
 @dg.multi_asset(specs=[relation_spec("inconsistency_tests", TESTS)])
 def test_inconsistency(workspace: dg.ResourceParam[Workspace]) -> dg.MaterializeResult:
-    tested = []
-
     def test(before: Parts) -> Made:
         parts = inconsistency.update_tests(workspace.db, before)
-        tested.extend(parts.items() - before.items())
         return Made(sorted(parts.items()), parts)
 
-    workspace.refresh(TESTS, test)
-    return result(workspace, "inconsistency_tests", {"networks tested in this run": len(tested)})
+    return result(workspace, "inconsistency_tests", {"networks tested in this run": workspace.refresh(TESTS, test)})

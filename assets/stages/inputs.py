@@ -45,17 +45,16 @@ def settings(context: dg.AssetExecutionContext, workspace: dg.ResourceParam[Work
 
 @dg.multi_asset(specs=[relation_spec("raw_arms", FILES)])
 def read_files(workspace: dg.ResourceParam[Workspace]) -> dg.MaterializeResult:
-    home, parsed = workspace.home, []
+    home = workspace.home
 
     def read(before: Parts) -> Made:
         log.info("Reading %s.", home.source)
         listing = list_networks(home.source, home.networks, home.downloads)
         parts = load(workspace.db, listing, before)
-        parsed.extend(network_id for network_id, part in parts.items() if before.get(network_id) != part)
         return Made([parts, listing.skipped], parts)
 
-    workspace.refresh(FILES, read)
-    return result(workspace, "raw_arms", {"source": home.source, "records read in this run": len(parsed)})
+    n_read = workspace.refresh(FILES, read)
+    return result(workspace, "raw_arms", {"source": home.source, "records read in this run": n_read})
 
 
 @dg.multi_asset(specs=[relation_spec("labels", LABELS)])

@@ -23,20 +23,17 @@ log = logging.getLogger(__name__)
 
 @dg.multi_asset(specs=list(_SPECS.values()), can_subset=True)
 def draw(context: dg.AssetExecutionContext, workspace: dg.ResourceParam[Workspace]) -> Iterator[dg.MaterializeResult]:
-    for name in selected(context, _SPECS):
-        workspace.refresh(DRAWINGS[name], lambda _: save_chart(name, workspace.db, workspace.report))  # noqa: B023
-        yield result(workspace, name)
+    def save(name: str) -> dg.MaterializeResult:
+        workspace.refresh(DRAWINGS[name], lambda _: save_chart(name, workspace.db, workspace.report))
+        return result(workspace, name)
+
+    yield from workspace.each(save, selected(context, _SPECS))
 
 
 @dg.multi_asset(specs=[recipe_spec(REPORT, "The study's page and one for each network.", "publishing")])
 def write_report(workspace: dg.ResourceParam[Workspace]) -> dg.MaterializeResult:
-    written = []
-
     def write(before: Parts) -> Made:
         log.info("Writing the report.")
-        pages = site.write_report(workspace.db, workspace.report, before)
-        written.extend(pages.items() - before.items())
-        return Made(parts=pages)
+        return Made(parts=site.write_report(workspace.db, workspace.report, before))
 
-    workspace.refresh(REPORT, write)
-    return result(workspace, "report", {"network pages written in this run": len(written)})
+    return result(workspace, "report", {"network pages written in this run": workspace.refresh(REPORT, write)})

@@ -30,9 +30,11 @@ def _step(depth: int) -> dg.AssetsDefinition:
     def build_views(
         context: dg.AssetExecutionContext, workspace: dg.ResourceParam[Workspace]
     ) -> Iterator[dg.MaterializeResult]:
-        for name in selected(context, specs):
+        def build(name: str) -> dg.MaterializeResult:
             workspace.build([name])
-            yield result(workspace, name)
+            return result(workspace, name)
+
+        yield from workspace.each(build, selected(context, specs))
 
     return build_views
 

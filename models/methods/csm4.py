@@ -39,4 +39,4 @@ class RandomBaselines(WhitenedModel):
         pm.Potential("binomial", data.logit_binomial(log_odds))
 
 
-method = RandomBaselines("Contrast synthesis, Bayesian, random study baselines")
+method = RandomBaselines("Contrast synthesis, Bayesian, random study baselines: arms are also compared across trials")

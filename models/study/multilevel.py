@@ -10,7 +10,6 @@ from statistics import NormalDist
 import numpy as np
 
 from nmaw.models.study.intercepts import Floats, variances
-from nmaw.models.study.student import t_margin
 
 # A sum of squares this small, as a share of another, is rounding error.
 ROUNDING = 1e-12
@@ -62,7 +61,9 @@ class MultilevelFit:
     @property
     def robust_margin(self) -> Floats:
         """Half the width of the 95% interval that is robust to clustering by network."""
-        return t_margin(self.n_networks - 1) * self.robust_se
+        from scipy.special import stdtrit  # Slow to import, and most commands never get here.
+
+        return stdtrit(self.n_networks - 1, 0.975) * self.robust_se
 
 
 def compare_methods(sums: Sums, factor: Floats | None = None) -> MultilevelFit:

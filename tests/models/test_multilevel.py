@@ -5,7 +5,6 @@ import statsmodels.formula.api as smf
 from scipy import stats
 
 from nmaw.models.study.multilevel import NotEstimable, Sums, compare_methods
-from nmaw.models.study.student import t_margin
 
 
 def simulate(seed, n_networks=12, most_units=6, n_methods=5, unit_sd=0.7):
@@ -96,11 +95,6 @@ def test_equal_weighting_is_the_paired_t_interval_of_network_means():
     low, high = stats.ttest_rel(data.means[:, 4], data.means[:, 0]).confidence_interval()
     fit = compare_methods(data.equally_weighted())
     assert (fit.estimate[0, 4], fit.robust_margin[0, 4]) == pytest.approx(((low + high) / 2, (high - low) / 2))
-
-
-def test_the_margin_of_t_is_scipys():
-    degrees = [*range(1, 200), 1500, 100_000]
-    assert [t_margin(df) for df in degrees] == pytest.approx(stats.t.ppf(0.975, degrees), rel=1e-9)
 
 
 @pytest.mark.parametrize("scale", [1e-4, 1e4])

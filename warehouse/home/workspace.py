@@ -1,11 +1,16 @@
 """The home's working files, held under its lock for one run. Only what is out of date in them is made again."""
 
 import shutil
+import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+from duckdb import DuckDBPyConnection
 
 from nmaw.warehouse.catalog import database
 from nmaw.warehouse.catalog.relations import catalogue, in_build_order, sql_version
@@ -17,6 +22,9 @@ from nmaw.warehouse.home.ledger import Entry, Ledger, Parts
 
 # Entries of the ledger that are no asset's.
 REPORT_FOLDER, _CATALOGUE = "<report folder>", "<catalogue>"
+THREADS = 2
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -41,7 +49,9 @@ class Workspace:
     def __init__(self, home: Home) -> None:
         self.home, self.file, self.report = home, home.work / "working.duckdb", home.work / "report"
         self.ledger = Ledger.read(home.ledger)
-        self.made: set[str] = set()
+        self._locks: dict[str, threading.Lock] = {}
+        self._connections: dict[int, DuckDBPyConnection] = {}
+        self._threads = ThreadPoolExecutor(THREADS)
         self._versions: dict[str, str] = {}
         # It is written again on closing. After a run that is killed, nothing counts as made.
         home.ledger.unlink(missing_ok=True)
@@ -51,11 +61,27 @@ class Workspace:
             shutil.rmtree(self.report, ignore_errors=True)
             self.ledger[REPORT_FOLDER] = Entry(data=digest(*map(vars, self.ledger.values())))
         self.report.mkdir(exist_ok=True)
-        self.db = database.connect(self.file)
         self.recall(_CATALOGUE, code_digest("sql/*/*.sql"), self._drop_undefined)
 
+    @property
+    def db(self) -> DuckDBPyConnection:
+        """This thread's own connection."""
+        if (thread := threading.get_ident()) not in self._connections:
+            self._connections[thread] = database.connect(self.file)
+        return self._connections[thread]
+
+    def each(self, make: Callable[[str], Result], names: Iterable[str]) -> Iterator[Result]:
+        """In order, but several at a time. The tables are too small for DuckDB to spread one query over the cores."""
+        futures = [self._threads.submit(make, name) for name in names]
+        try:
+            yield from (future.result() for future in futures)
+        finally:
+            wait([future for future in futures if not future.cancel()])
+
     def close(self) -> None:
-        self.db.close()
+        self._threads.shutdown(cancel_futures=True)
+        for connection in self._connections.values():
+            connection.close()
         self.ledger[REPORT_FOLDER] = Entry(data=self.version(REPORT_FOLDER), parts=self._report_stamp())
         self.ledger.write(self.home.ledger)
 
@@ -64,9 +90,9 @@ class Workspace:
         relation = catalogue().get(name)
         if relation is None or relation.kind == "table":
             return self.ledger[relation.maker if relation else name].data
-        if name not in self._versions:
-            self._versions[name] = digest(relation.text, self._versions_of(relation.reads(catalogue())))
-        return self._versions[name]
+        if (known := self._versions.get(name)) is None:
+            known = self._versions[name] = digest(relation.text, self._versions_of(relation.reads(catalogue())))
+        return known
 
     def build(self, names: Iterable[str]) -> None:
         """Bring these relations, and the SQL that they read, up to date. What Python makes must be there already."""
@@ -79,25 +105,30 @@ class Workspace:
             if relation.kind != "table":
                 # A view holds no rows, so only an edit outdates it.
                 version = self.version(relation.name) if relation.kind == "stored" else sql_version(relation.name)
-                self.recall(relation.name, version, lambda: database.define(self.db, relation))  # noqa: B023
+                self.recall(relation.name, version, partial(database.define, self.db, relation))
 
     def recall(self, name: str, fingerprint: str | None, make: Callable[[], Any]) -> Any:
         """What `make` returned when it last ran with this fingerprint. It runs now if it never did."""
-        if self.ledger[name].data != fingerprint:
-            self.ledger.pop(name, None)
-            self.ledger[name] = Entry(data=fingerprint, parts={"value": make()})
-        return self.ledger[name].parts["value"]
+        with self._locks.setdefault(name, threading.Lock()):
+            if self.ledger[name].data != fingerprint:
+                self.ledger.pop(name, None)
+                self.ledger[name] = Entry(data=fingerprint, parts={"value": make()})
+            return self.ledger[name].parts["value"]
 
-    def refresh(self, recipe: Recipe, make: Callable[[Parts], Made | None], given: Mapping[str, str] = {}) -> None:
-        """Make an asset, unless it is current. `make` gets the parts that it gave last time, if they still stand."""
+    def refresh(self, recipe: Recipe, make: Callable[[Parts], Made | None], given: Mapping[str, str] = {}) -> int:
+        """Make an asset, unless it is current. Returns how many of its parts are new.
+
+        `make` gets the parts that it gave last time, if they still stand.
+        """
         self.build(recipe.reads)
         before, inputs = self.ledger[recipe.name], self._inputs(recipe, given)
         if self.is_consistent(recipe) and before.inputs == inputs:
-            return
+            return 0
         # Should `make` stop halfway, nothing that it touched counts as made.
         self.ledger.pop(recipe.name, None)
         self._versions.clear()
-        made = make(before.parts if before.code == recipe.code else {}) or Made()
+        standing = before.parts if before.code == recipe.code else {}
+        made = make(standing) or Made()
         reads = self._versions_of(recipe.reads)
         data = digest(recipe.code, [reads, inputs] if made.content is None else made.content)
         # A file that changed meanwhile may have been read before the change or after it.
@@ -106,7 +137,7 @@ class Workspace:
             inputs[freshness.UNFINISHED] = "yes"
         self.ledger[recipe.name] = Entry(recipe.code, reads if made.is_whole else None, inputs, data, made.parts)
         self._versions.clear()
-        self.made.add(recipe.name)
+        return sum(standing.get(name) != part for name, part in made.parts.items())
 
     def is_consistent(self, recipe: Recipe) -> bool:
         """Whether this code made the asset, from what the working files hold now."""
