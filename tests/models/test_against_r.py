@@ -61,7 +61,9 @@ def test_estimates_rankings_and_heterogeneity(results, method):
     tolerance = {"abs": 0.02, "rel": 0.1} if method.is_bayesian else {"abs": 1e-6}
     assert fits.tau2.isna().tolist() == fits.tau2_ours.isna().tolist()
     if fits.tau2.notna().any():
-        assert (fits.tau2_ours**0.5).tolist() == pytest.approx((fits.tau2**0.5).tolist(), **tolerance)
+        # Where the restricted likelihood peaks at 0, netmeta's search stops just above it.
+        tau2 = fits.tau2.mask((fits.tau2_ours == 0) & (fits.tau2 < 1e-8), 0)
+        assert (fits.tau2_ours**0.5).tolist() == pytest.approx((tau2**0.5).tolist(), **tolerance)
     if fits.baseline_sd.notna().any():
         assert fits.baseline_sd_ours.tolist() == pytest.approx(fits.baseline_sd.tolist(), rel=0.05)
 

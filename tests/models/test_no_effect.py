@@ -1,15 +1,17 @@
 """With no effect in the data, no method finds one."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
-from cohorts import INPUTS
 
 from nmaw.models.fitting import run_fit
 from nmaw.models.jobs import FitJob
 from nmaw.models.methods import METHODS
 from nmaw.models.settings import Settings
 
+INPUTS = Path(__file__).parents[1] / "inputs"
 pytestmark = pytest.mark.parametrize("method", METHODS)
 
 
