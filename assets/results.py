@@ -58,13 +58,15 @@ def table_metadata(columns: Sequence[Column], found: Inspection) -> dict[str, An
 
 
 def _relation_metadata(workspace: Workspace, name: str) -> dict[str, Any]:
-    # A view of DuckDB's own catalogue has all its rows only once the run is over.
-    if catalogue()[name].kind == "macro" or "duckdb_columns()" in catalogue()[name].body:
+    if catalogue()[name].kind == "macro":
         return _once(workspace, "inspection", name, dict)
+    found = inspection(workspace, name)
+    if "duckdb_columns()" in catalogue()[name].body:
+        return {}  # A view of DuckDB's own catalogue has all its rows only once the run is over.
     values = {}
     if query := HIGHLIGHTS.get(name):
         values = _once(workspace, "highlights", name, lambda: dict(workspace.db.execute(query).fetchall()))
-    return values | table_metadata(product_columns()[name], inspection(workspace, name))
+    return values | table_metadata(product_columns()[name], found)
 
 
 def _sources_among_assets(sources: Iterable[Source]) -> set[Source]:

@@ -126,7 +126,9 @@ def test_a_user_s_view_may_have_a_name_that_dagster_reserves(tmp_path):
         (tmp_path / f"{name}.sql").write_text("select 1" if name == "meta" else "from meta")
     definitions = definitions_for(Home.find(tmp_path))
     dg.Definitions.validate_loadable(definitions)
-    assert sum(spec.group_name == "your_views" for spec in definitions.resolve_all_asset_specs()) == len(names)
+    assert (
+        sum(spec.group_name == "your_views" for spec in definitions.resolve_all_asset_specs()) == len(names) + 1
+    )  # sql_warnings
 
 
 def test_a_negative_number_of_workers_is_refused(home):
