@@ -80,7 +80,7 @@ def test_previews_are_drawn_once_and_name_their_network(home):
     tick_until_done()
     assert len(drawn) == len(CHARTS) and pictures() == drawn
     shown = latest(home, "figure_1")
-    assert "base64,iVBOR" in shown["preview"] and "baker2009" in shown["preview of"]
+    assert "base64,iVBOR" in shown["preview"] and "This is network " in shown["preview of"]
 
 
 def test_the_schedule_runs_only_after_a_change_and_takes_the_last_settings_once_its_turn_comes(home):

@@ -1,5 +1,6 @@
 """Files in the home's methods folder, through the commands."""
 
+import pytest
 from homes import DRAFT, latest, query, stored_fits
 
 import nmaw
@@ -39,7 +40,8 @@ def test_a_file_becomes_a_method_and_a_faulty_one_stops_nothing(home, cli, tmp_p
     runs.unlink()
     for command in (["status"], ["sql", "from methods"], ["export", "--out", tmp_path / "out"]):
         assert cli(home, *command).status == 0
-    nmaw.connect(home.path).close()
+    with pytest.warns(UserWarning, match="DRAFT"):
+        nmaw.connect(home.path).close()
     assert not runs.exists()
 
     fits = stored_fits(home)

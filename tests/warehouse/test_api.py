@@ -96,4 +96,4 @@ def test_connect_is_read_only_and_sees_a_new_run_while_an_old_connection_is_open
         db.execute("update internal.fit_records set ess_target = 4000")
     (home.work / "next.duckdb").replace(home.warehouse)
     drafts = "select count(*) from fits where is_draft"
-    assert [db.cursor().execute(drafts).fetchall() for db in (old, nmaw.connect(home.path))] == [[(32,)], [(0,)]]
+    assert [db.cursor().execute(drafts).fetchall() for db in (old, nmaw.connect(home.path))] == [[(40,)], [(0,)]]

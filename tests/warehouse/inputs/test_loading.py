@@ -158,7 +158,7 @@ def test_nmadb_agrees_with_an_independent_reading(load, outside):
         path = outside("reference") / f"{name}.csv"
         query(f"create temp table ref_{name} as from read_csv('{path}', types = {{network_id: varchar}})")
     query("insert into inconsistency_tests by name select network_id, df, chi2, p_value from ref_inconsistency_tests")
-    query("insert into run_settings values ('nmadb', 4000, 1, 0.1, false)")
+    query("insert into run_settings values ('nmadb', 4000, 1, 0.1, false, 4000)")
     assert sorted(query("select network_id, reason from eligibility")) == sorted(query("from ref_eligibility"))
     assert query("""
         select network_id, n_studies, n_treatments, n_arms, sum(events), n_participants
