@@ -28,7 +28,7 @@ class FitJob:
             "method": self.method.id,
             "input_hash": hash_of(self.network.treatment_ids, self.network.counts_hash)[:32],
             "model_version": self.method.version,
-            "ess_target": self.settings.ess if self.method.is_bayesian else None,
+            "ess_target": int(self.settings.ess) if self.method.is_bayesian else None,
             "seed": self.settings.seed,
             **self.method.prior_used(self),
         }

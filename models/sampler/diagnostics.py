@@ -84,8 +84,7 @@ def _split(draws: Floats) -> Floats:
 
 def _normal_scores(draws: Floats) -> Floats:
     scores = np.empty(draws.shape)
-    rows = len(draws), draws.shape[1] * draws.shape[2]
-    for row, out in zip(draws.reshape(rows), scores.reshape(rows), strict=True):
+    for row, out in zip(draws.reshape(len(draws), -1), scores.reshape(len(draws), -1), strict=True):
         order = row.argsort()
         ties = np.flatnonzero(np.diff(row[order], prepend=np.nan, append=np.nan))  # Where each run of equals starts.
         out[order] = np.repeat(_scores_by_half_rank(len(row))[ties[:-1] + ties[1:] - 1], np.diff(ties))

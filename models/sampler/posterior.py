@@ -58,7 +58,7 @@ class Posterior:
 
     @cached_property
     def variance_mixing(self) -> Floats:
-        return np.array(bulk_ess_and_rhat(self.variances))
+        return np.array(bulk_ess_and_rhat(self.variances) if len(self.variances) else [[], []])
 
     @property
     def min_ess(self) -> float:
