@@ -1,12 +1,9 @@
 """C functions that are compiled once for a machine, and afterwards loaded from Numba's disk cache."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from importlib import import_module
-from importlib.abc import Loader, MetaPathFinder
-from importlib.machinery import ModuleSpec
 from threading import Lock
 from types import FunctionType
 from typing import Any
@@ -15,7 +12,7 @@ from numba import cfunc
 from numba.core import event
 
 _may_compile = ContextVar("may_compile", default=True)
-_one_thread = Lock()  # The listener and the finder below act on the whole process.
+_one_thread = Lock()  # The listener below acts on the whole process.
 
 
 class NotCached(Exception):
@@ -30,29 +27,6 @@ class _Refusal(event.Listener):
 
     def on_end(self, event: Any) -> None:
         pass
-
-
-class _EmptyPyTensor(MetaPathFinder, Loader):
-    def find_spec(self, name: str, *_: Any) -> ModuleSpec | None:  # type: ignore[override]
-        return ModuleSpec(name, self, is_package=True) if name.partition(".")[0] == "pytensor" else None
-
-    def exec_module(self, module: Any) -> None:
-        pass
-
-
-@contextmanager
-def _without_pytensor() -> Iterator[None]:
-    """Numba imports the modules that cached code came from, though C functions never use them. That takes seconds."""
-    if "pytensor" in sys.modules:
-        yield
-        return
-    sys.meta_path.insert(0, finder := _EmptyPyTensor())
-    try:
-        yield
-    finally:
-        sys.meta_path.remove(finder)
-        for name in [name for name in sys.modules if name.partition(".")[0] == "pytensor"]:
-            del sys.modules[name]
 
 
 @contextmanager
@@ -73,7 +47,7 @@ def machine_code(function: Any, signature: Any, version: str, names: Callable[[]
     load_or_compile = cfunc(signature, cache=True, error_model="numpy")
     with _one_thread:
         try:
-            with event.install_listener("numba:run_pass", _Refusal()), _without_pytensor():
+            with event.install_listener("numba:run_pass", _Refusal()):
                 return load_or_compile(copy)
         except NotCached:
             if not _may_compile.get():
