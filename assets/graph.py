@@ -7,9 +7,9 @@ from typing import Any
 
 import dagster as dg
 
-from nmaw.warehouse.catalog.relations import Relation, catalogue, sql_version
+from nmaw.warehouse.catalog.relations import Relation, sql_relations, sql_version
 from nmaw.warehouse.files import digest
-from nmaw.warehouse.home.workspace import REPORT_FOLDER, Recipe
+from nmaw.warehouse.home.working_copy import REPORT_FOLDER, Recipe
 
 # The UI sorts groups by name, so the study's stages are numbered.
 STAGES = ("raw", "cleaning", "cohort", "methods", "fits", "metrics", "findings", "charts", "publishing")
@@ -18,13 +18,13 @@ GROUPS = {stage: f"{number}_{stage}" for number, stage in enumerate(STAGES, star
 
 def is_asset(relation: Relation) -> bool:
     """A helper view is built with the first asset that reads it."""
-    return relation.maker == relation.name and (relation.schema == "main" or relation.kind == "table")
+    return relation.schema == "main" or (relation.kind == "table" and relation.maker == relation.name)
 
 
 def assets_behind(reads: Iterable[str]) -> set[str]:
     found = set()
     for name in set(reads) - {REPORT_FOLDER}:
-        relation = catalogue().get(name)
+        relation = sql_relations().get(name)
         if relation is None or relation.kind == "table" or is_asset(relation):
             found.add(relation.maker if relation else name)
         else:
@@ -34,7 +34,7 @@ def assets_behind(reads: Iterable[str]) -> set[str]:
 
 @cache
 def _behind_helper(name: str) -> set[str]:
-    return assets_behind(catalogue()[name].reads(catalogue()))
+    return assets_behind(sql_relations()[name].reads(sql_relations()))
 
 
 def your_key(name: str, taken: Collection[str]) -> dg.AssetKey:
@@ -55,16 +55,16 @@ def sql_metadata(relation: Relation) -> dict[str, Any]:
 
 
 def relation_spec(name: str, recipe: Recipe | None = None) -> dg.AssetSpec:
-    """Of a view, or of a table that a recipe fills."""
-    relation = catalogue()[name]
-    reads = recipe.reads if recipe else relation.reads(catalogue())
+    """Of a view, of a table that is made with another, or of one that has a recipe."""
+    relation = sql_relations()[name]
+    reads = recipe.reads if recipe else {*relation.reads(sql_relations()), relation.maker} - {name}
     return dg.AssetSpec(
         name,
         deps=sorted(assets_behind(reads)),
         description=relation.description,
         group_name=GROUPS.get(relation.layer, relation.layer),
         code_version=recipe.code if recipe else sql_version(name),
-        kinds={"python" if recipe else "sql"},
+        kinds={"python" if relation.kind == "table" else "sql"},
         metadata=sql_metadata(relation),
     )
 

@@ -17,7 +17,7 @@ from nmaw.assets.stages.your_views import VIEWS_GROUP, YOUR_VIEWS
 from nmaw.warehouse.home import freshness
 from nmaw.warehouse.home.folder import Home
 from nmaw.warehouse.home.settings import Execution, RunSettings
-from nmaw.warehouse.home.workspace import Workspace, open_workspace
+from nmaw.warehouse.home.working_copy import WorkingCopy, open_working_copy
 
 
 def open_instance(home: Home) -> dg.DagsterInstance:
@@ -36,10 +36,10 @@ def open_instance(home: Home) -> dg.DagsterInstance:
 def run_study(home: Home, settings: RunSettings, execution: Execution) -> None:
     """Materialise the assets that are out of date, and all downstream of them."""
     try:
-        with open_instance(home) as instance, open_workspace(home) as workspace:
-            definitions = definitions_for(home, opened=workspace)
+        with open_instance(home) as instance, open_working_copy(home) as working:
+            definitions = definitions_for(home, opened=working)
             job = definitions.resolve_job_def("study")
-            stale = _stale(workspace, settings, execution)
+            stale = _stale(working, settings, execution)
             # One that Dagster has no record of would show as never made.
             known = set(instance.all_asset_keys())
             specs = definitions.resolve_all_asset_specs()
@@ -60,11 +60,11 @@ def run_study(home: Home, settings: RunSettings, execution: Execution) -> None:
         raise OSError(f"Dagster's history in {home.dagster}: {error.orig}") from error
 
 
-def _stale(workspace: Workspace, settings: RunSettings, execution: Execution) -> set[str | None]:
+def _stale(working: WorkingCopy, settings: RunSettings, execution: Execution) -> set[str | None]:
     """Names of assets, and of groups whose assets are made together."""
-    given = {SETTINGS: freshness.of_settings(workspace.home, settings)}
-    stale = {name for name, recipe in RECIPES.items() if not workspace.is_current(recipe, given.get(recipe, {}))}
-    stale |= {name for name in VIEWS if not was_inspected(workspace, name)}
+    given = {SETTINGS: freshness.of_settings(working.home, settings)}
+    stale = {name for name, recipe in RECIPES.items() if not working.is_current(recipe, given.get(recipe, {}))}
+    stale |= {name for name in VIEWS if not was_inspected(working, name)}
     if FITS.name in stale or execution.networks:
         stale.add(GROUPS["methods"])
     if YOUR_VIEWS.name in stale:

@@ -11,9 +11,9 @@ from nmaw.assets.previews import previews_sensor
 from nmaw.assets.stages import checks, cohort, findings, fits, inputs, publishing, reporting, views, your_views
 from nmaw.assets.your_files import YourFiles
 from nmaw.models.methods import METHODS
-from nmaw.warehouse.catalog.relations import catalogue
+from nmaw.warehouse.catalog.relations import sql_relations
 from nmaw.warehouse.home.folder import Home
-from nmaw.warehouse.home.workspace import Workspace, open_workspace
+from nmaw.warehouse.home.working_copy import WorkingCopy, open_working_copy
 
 ASSETS = [
     *(inputs.settings, inputs.read_files, inputs.read_labels, *views.build_views, cohort.test_inconsistency),
@@ -22,15 +22,15 @@ ASSETS = [
 ]
 
 
-def definitions_for(home: Home, files: YourFiles | None = None, opened: Workspace | None = None) -> dg.Definitions:
+def definitions_for(home: Home, files: YourFiles | None = None, opened: WorkingCopy | None = None) -> dg.Definitions:
     files = files or YourFiles.in_home(home)
-    taken = {*catalogue(), *METHODS, *(key.to_user_string() for asset in ASSETS for key in asset.keys)}
+    taken = {*sql_relations(), *METHODS, *(key.to_user_string() for asset in ASSETS for key in asset.keys)}
     your_methods = files.method_specs(taken)
     taken |= {spec.key.to_user_string() for spec in your_methods.values()}
 
     @dg.resource(description=f"The working files of {home.path}, locked for the length of the run.")
-    def workspace(context: dg.InitResourceContext) -> Iterator[Workspace]:
-        with nullcontext(opened) if opened else open_workspace(home) as held, _holding(context, home):
+    def working(context: dg.InitResourceContext) -> Iterator[WorkingCopy]:
+        with nullcontext(opened) if opened else open_working_copy(home) as held, _holding(context, home):
             yield held
 
     return dg.Definitions(
@@ -39,7 +39,7 @@ def definitions_for(home: Home, files: YourFiles | None = None, opened: Workspac
         jobs=[automation.study],
         sensors=[automation.files_sensor(home), previews_sensor(home)],
         schedules=[automation.nightly_schedule(home)],
-        resources={"workspace": workspace},
+        resources={"working": working},
         # One process writes to DuckDB; the fits fan out inside their step.
         executor=dg.in_process_executor,
     )

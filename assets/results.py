@@ -8,9 +8,9 @@ import dagster as dg
 from nmaw.assets.graph import is_asset
 from nmaw.warehouse.catalog.columns import Column, Source, product_columns
 from nmaw.warehouse.catalog.inspection import Inspection, inspect
-from nmaw.warehouse.catalog.relations import catalogue
+from nmaw.warehouse.catalog.relations import sql_relations
 from nmaw.warehouse.files import code_digest, digest
-from nmaw.warehouse.home.workspace import Workspace
+from nmaw.warehouse.home.working_copy import WorkingCopy
 
 GONE = "Its file has been deleted. Reload definitions to remove the asset."
 # The values that a reader looks for first, as a label and a value in each row.
@@ -23,18 +23,18 @@ HIGHLIGHTS = {
 }
 
 
-def result(workspace: Workspace, name: str, metadata: dict[str, Any] | None = None) -> dg.MaterializeResult:
-    shown = _relation_metadata(workspace, name) if name in catalogue() else {}
-    version = dg.DataVersion(str(workspace.version(name)))
+def result(working: WorkingCopy, name: str, metadata: dict[str, Any] | None = None) -> dg.MaterializeResult:
+    shown = _relation_metadata(working, name) if name in sql_relations() else {}
+    version = dg.DataVersion(str(working.version(name)))
     return dg.MaterializeResult(asset_key=name, metadata=(metadata or {}) | shown, data_version=version)
 
 
-def inspection(workspace: Workspace, name: str) -> Inspection:
-    return _once(workspace, "inspection", name, lambda: inspect(workspace.db, catalogue()[name]))
+def inspection(working: WorkingCopy, name: str) -> Inspection:
+    return _once(working, "inspection", name, lambda: inspect(working.db, sql_relations()[name]))
 
 
-def was_inspected(workspace: Workspace, name: str) -> bool:
-    return workspace.ledger[f"inspection of {name}"].data == _fingerprint(workspace, name)
+def was_inspected(working: WorkingCopy, name: str) -> bool:
+    return working.ledger[f"inspection of {name}"].data == _fingerprint(working, name)
 
 
 def table_metadata(columns: Sequence[Column], found: Inspection) -> dict[str, Any]:
@@ -57,15 +57,15 @@ def table_metadata(columns: Sequence[Column], found: Inspection) -> dict[str, An
     )
 
 
-def _relation_metadata(workspace: Workspace, name: str) -> dict[str, Any]:
-    if catalogue()[name].kind == "macro":
-        return _once(workspace, "inspection", name, dict)
-    found = inspection(workspace, name)
-    if "duckdb_columns()" in catalogue()[name].body:
+def _relation_metadata(working: WorkingCopy, name: str) -> dict[str, Any]:
+    if sql_relations()[name].kind == "macro":
+        return _once(working, "inspection", name, dict)
+    found = inspection(working, name)
+    if "duckdb_columns()" in sql_relations()[name].body:
         return {}  # A view of DuckDB's own catalogue has all its rows only once the run is over.
     values = {}
     if query := HIGHLIGHTS.get(name):
-        values = _once(workspace, "highlights", name, lambda: dict(workspace.db.execute(query).fetchall()))
+        values = _once(working, "highlights", name, lambda: dict(working.db.execute(query).fetchall()))
     return values | table_metadata(product_columns()[name], found)
 
 
@@ -73,16 +73,16 @@ def _sources_among_assets(sources: Iterable[Source]) -> set[Source]:
     """A helper view's columns are followed to where they come from."""
     found = set()
     for name, column in sources:
-        if name in catalogue() and is_asset(catalogue()[name]):
+        if name in sql_relations() and is_asset(sql_relations()[name]):
             found.add((name, column))
         elif helper := next((each for each in product_columns().get(name, []) if each.name == column), None):
             found |= _sources_among_assets(helper.sources)
     return found
 
 
-def _once(workspace: Workspace, what: str, name: str, find: Any) -> Any:
-    return workspace.recall(f"{what} of {name}", _fingerprint(workspace, name), find)
+def _once(working: WorkingCopy, what: str, name: str, find: Any) -> Any:
+    return working.recall(f"{what} of {name}", _fingerprint(working, name), find)
 
 
-def _fingerprint(workspace: Workspace, name: str) -> str:
-    return digest(workspace.version(name), code_digest("assets/results.py", "warehouse/catalog/inspection.py"))
+def _fingerprint(working: WorkingCopy, name: str) -> str:
+    return digest(working.version(name), code_digest("assets/results.py", "warehouse/catalog/inspection.py"))

@@ -11,7 +11,7 @@ import dagster as dg
 from nmaw.assets.graph import assets_behind, sql_metadata, your_key
 from nmaw.assets.stages.your_views import VIEWS_GROUP
 from nmaw.models.methods.user import source_version
-from nmaw.warehouse.catalog.relations import catalogue
+from nmaw.warehouse.catalog.relations import sql_relations
 from nmaw.warehouse.catalog.user_views import UserViews, name_of
 from nmaw.warehouse.files import digest
 from nmaw.warehouse.fits import user_methods
@@ -56,7 +56,7 @@ class YourFiles:
             for name, key in keys.items()
         }
         for name, view in views.items():
-            reads = set(view.reads(catalogue() | views)) - {"sql_warnings"}
+            reads = set(view.reads(sql_relations() | views)) - {"sql_warnings"}
             specs[name] = specs[name].replace_attributes(
                 deps=[*sorted(assets_behind(reads - views.keys())), *(keys[read] for read in reads & views.keys())],
                 description=view.description or specs[name].description,

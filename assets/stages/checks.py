@@ -6,41 +6,40 @@ import dagster as dg
 
 from nmaw.assets.graph import assets_behind
 from nmaw.warehouse.catalog.checks import CHECKS
-from nmaw.warehouse.catalog.relations import catalogue
 from nmaw.warehouse.files import digest
-from nmaw.warehouse.home.workspace import Workspace
+from nmaw.warehouse.home.working_copy import WorkingCopy
 
 LISTED = 20
 _SPECS = {
     name: dg.AssetCheckSpec(
         name,
-        asset=(asset := catalogue()[check.relation].maker),
+        asset=check.relation,
         description=check.description,
-        additional_deps=sorted(assets_behind(check.reads) - {asset}),
+        additional_deps=sorted(assets_behind(check.reads) - {check.relation}),
     )
     for name, check in CHECKS.items()
 }
 
 
-def subset_fitted(workspace: Workspace) -> list[str]:
+def subset_fitted(working: WorkingCopy) -> list[str]:
     """Empty if the fits were last made for every network."""
-    return workspace.ledger["fit_records"].parts.get("subset", [])
+    return working.ledger["fit_records"].parts.get("subset", [])
 
 
-def faults_of(workspace: Workspace, name: str) -> list[str]:
-    check, subset = CHECKS[name], subset_fitted(workspace)
-    workspace.build(check.reads)
-    fingerprint = digest(check.query, subset, [workspace.version(read) for read in check.reads])
-    return workspace.recall(f"check {name}", fingerprint, lambda: check.faults(workspace.db, subset))
+def faults_of(working: WorkingCopy, name: str) -> list[str]:
+    check, subset = CHECKS[name], subset_fitted(working)
+    working.build(check.reads)
+    fingerprint = digest(check.query, subset, [working.version(read) for read in check.reads])
+    return working.recall(f"check {name}", fingerprint, lambda: check.faults(working.db, subset))
 
 
 @dg.multi_asset_check(specs=list(_SPECS.values()), can_subset=True)
 def check_results(
-    context: dg.AssetCheckExecutionContext, workspace: dg.ResourceParam[Workspace]
+    context: dg.AssetCheckExecutionContext, working: dg.ResourceParam[WorkingCopy]
 ) -> Iterator[dg.AssetCheckResult]:
     for name, spec in _SPECS.items():
         if spec.key in context.selected_asset_check_keys:
-            faults = faults_of(workspace, name)
+            faults = faults_of(working, name)
             for fault in faults[:LISTED]:
                 context.log.warning(f"{spec.asset_key.to_user_string()}: {fault}")
             yield dg.AssetCheckResult(

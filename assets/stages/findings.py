@@ -10,7 +10,7 @@ from nmaw.warehouse.catalog import database
 from nmaw.warehouse.files import code_digest
 from nmaw.warehouse.home import history
 from nmaw.warehouse.home.ledger import Parts
-from nmaw.warehouse.home.workspace import Made, Recipe, Workspace
+from nmaw.warehouse.home.working_copy import Made, Recipe, WorkingCopy
 from nmaw.warehouse.study import multilevel
 
 _CODE = code_digest("models/study/*", "warehouse/study/multilevel.py", *(f"sql/*/{t}.sql" for t in multilevel.TABLES))
@@ -22,19 +22,19 @@ log = logging.getLogger(__name__)
 
 
 @dg.multi_asset(specs=[relation_spec("multilevel_effects", MODELS)])
-def fit_multilevel(workspace: dg.ResourceParam[Workspace]) -> dg.MaterializeResult:
+def fit_multilevel(working: dg.ResourceParam[WorkingCopy]) -> dg.MaterializeResult:
     def fit(_: Parts) -> Made:
         log.info("Comparing the methods.")
-        tables = multilevel.fit_multilevel(workspace.db)
+        tables = multilevel.fit_multilevel(working.db)
         for name, rows in tables.items():
-            database.replace(workspace.db, name, rows)
+            database.replace(working.db, name, rows)
         return Made(tables)
 
-    workspace.refresh(MODELS, fit)
-    return result(workspace, "multilevel_effects")
+    working.refresh(MODELS, fit)
+    return result(working, "multilevel_effects")
 
 
 @dg.multi_asset(specs=[relation_spec("run_history", HISTORY)])
-def record_run(workspace: dg.ResourceParam[Workspace]) -> dg.MaterializeResult:
-    workspace.refresh(HISTORY, lambda _: history.record_run(workspace.db, workspace.home))
-    return result(workspace, "run_history")
+def record_run(working: dg.ResourceParam[WorkingCopy]) -> dg.MaterializeResult:
+    working.refresh(HISTORY, lambda _: history.record_run(working.db, working.home))
+    return result(working, "run_history")

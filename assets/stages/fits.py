@@ -15,7 +15,7 @@ from nmaw.warehouse.fits import planning, user_methods
 from nmaw.warehouse.fits.store import FitStore
 from nmaw.warehouse.home.ledger import Parts
 from nmaw.warehouse.home.settings import MEANINGS, Execution
-from nmaw.warehouse.home.workspace import Made, Recipe, Workspace
+from nmaw.warehouse.home.working_copy import Made, Recipe, WorkingCopy
 
 REGISTRY = Recipe(
     "methods",
@@ -45,17 +45,17 @@ _SUMMARY = """
 
 
 @dg.multi_asset(specs=[relation_spec("methods", REGISTRY).replace_attributes(group_name=GROUPS["raw"])])
-def list_methods(workspace: dg.ResourceParam[Workspace]) -> dg.MaterializeResult:
+def list_methods(working: dg.ResourceParam[WorkingCopy]) -> dg.MaterializeResult:
     def load(before: Parts) -> Made:
-        parts, problems = user_methods.load(workspace.home.method_files, before)
+        parts, problems = user_methods.load(working.home.method_files, before)
         rows = method_rows(user_methods.all_methods(parts))
-        database.replace(workspace.db, "methods", rows)
-        database.replace(workspace.db, "method_warnings", [{"file": f, "message": m} for f, m in problems.items()])
+        database.replace(working.db, "methods", rows)
+        database.replace(working.db, "method_warnings", [{"file": f, "message": m} for f, m in problems.items()])
         # A file's fault may lie outside it, so each run tries it again.
         return Made([rows, problems], parts, is_final=not problems)
 
-    workspace.refresh(REGISTRY, load)
-    return result(workspace, "methods")
+    working.refresh(REGISTRY, load)
+    return result(working, "methods")
 
 
 def fit_assets(yours: Mapping[str, dg.AssetSpec]) -> dg.AssetsDefinition:
@@ -79,37 +79,37 @@ def fit_assets(yours: Mapping[str, dg.AssetSpec]) -> dg.AssetsDefinition:
         config_schema=FIT_CONFIG,
     )
     def fit(
-        context: dg.AssetExecutionContext, workspace: dg.ResourceParam[Workspace]
+        context: dg.AssetExecutionContext, working: dg.ResourceParam[WorkingCopy]
     ) -> Iterator[dg.MaterializeResult | dg.AssetCheckResult]:
         execution = Execution(**context.op_execution_context.op_config)
-        workspace.build(FITS.reads)
-        planning.check_subset(workspace.db, execution.networks)
-        methods = user_methods.all_methods(workspace.ledger[REGISTRY.name].parts)
+        working.build(FITS.reads)
+        planning.check_subset(working.db, execution.networks)
+        methods = user_methods.all_methods(working.ledger[REGISTRY.name].parts)
         known, chosen, fitted = [method.id for method in methods], selected(context, specs), set()
         # A file that came after the definitions were loaded has no asset yet.
         newcomers = [id_ for id_ in known if id_ not in specs and records.key in context.selected_asset_keys]
 
         def update(before: Parts) -> Made:
-            store, to_fit = FitStore(workspace.home.fits), [*chosen, *newcomers]
-            done = planning.update_fits(workspace.db, store, methods, to_fit, execution, before.get("fits", {}))
+            store, to_fit = FitStore(working.home.fits), [*chosen, *newcomers]
+            done = planning.update_fits(working.db, store, methods, to_fit, execution, before.get("fits", {}))
             fitted.update(done.fitted)
             parts = {"fits": done.parts, "subset": sorted(execution.networks)}
             is_final = not (execution.networks or done.has_failures)
             return Made(done.parts, parts, is_final, done.is_whole)
 
-        workspace.refresh(FITS, update)
+        working.refresh(FITS, update)
         for id_ in chosen:
-            [summary] = database.rows_of(workspace.db, _SUMMARY + literal(id_))
+            [summary] = database.rows_of(working.db, _SUMMARY + literal(id_))
             summary["fitted_in_this_run"] = sum(method == id_ for _, method in fitted)
-            version = dg.DataVersion(digest(workspace.ledger[FITS.name].parts["fits"].get(id_)))
+            version = dg.DataVersion(digest(working.ledger[FITS.name].parts["fits"].get(id_)))
             metadata = {name: value for name, value in summary.items() if value is not None}
             yield dg.MaterializeResult(asset_key=specs[id_].key, metadata=metadata, data_version=version)
-        problems = dict(workspace.db.execute("select file, message from method_warnings").fetchall())
+        problems = dict(working.db.execute("select file, message from method_warnings").fetchall())
         for id_, spec in yours.items():
             if dg.AssetCheckKey(spec.key, "loads") in context.selected_asset_check_keys:
                 reason = None if id_ in known else problems.get(spec.metadata["file"], GONE)
                 yield dg.AssetCheckResult(asset_key=spec.key, check_name="loads", passed=not reason, description=reason)
         if records.key in context.selected_asset_keys:
-            yield result(workspace, "fit_records")
+            yield result(working, "fit_records")
 
     return fit

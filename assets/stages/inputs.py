@@ -12,7 +12,7 @@ from nmaw.warehouse.files import code_digest
 from nmaw.warehouse.home import freshness
 from nmaw.warehouse.home.ledger import Parts
 from nmaw.warehouse.home.settings import MEANINGS, RunSettings
-from nmaw.warehouse.home.workspace import Made, Recipe, Workspace
+from nmaw.warehouse.home.working_copy import Made, Recipe, WorkingCopy
 from nmaw.warehouse.inputs.listing import list_networks
 from nmaw.warehouse.inputs.loading import label_rows, load
 
@@ -31,40 +31,40 @@ log = logging.getLogger(__name__)
 
 
 @dg.multi_asset(specs=[relation_spec("run_settings", SETTINGS)], config_schema=SETTINGS_CONFIG)
-def settings(context: dg.AssetExecutionContext, workspace: dg.ResourceParam[Workspace]) -> dg.MaterializeResult:
-    home, config = workspace.home, dict(context.op_execution_context.op_config)
+def settings(context: dg.AssetExecutionContext, working: dg.ResourceParam[WorkingCopy]) -> dg.MaterializeResult:
+    home, config = working.home, dict(context.op_execution_context.op_config)
     # Read now, under the lock: the run before this one may have ended after this one was asked for.
     chosen = RunSettings(**(home.remembered["settings"] if config.pop("as_last_run") else config))
-    workspace.refresh(
+    working.refresh(
         SETTINGS,
-        lambda _: database.replace(workspace.db, "run_settings", [chosen.row(home.source)]),
+        lambda _: database.replace(working.db, "run_settings", [chosen.row(home.source)]),
         freshness.of_settings(home, chosen),
     )
-    return result(workspace, "run_settings")
+    return result(working, "run_settings")
 
 
 @dg.multi_asset(specs=[relation_spec("raw_arms", FILES)])
-def read_files(workspace: dg.ResourceParam[Workspace]) -> dg.MaterializeResult:
-    home = workspace.home
+def read_files(working: dg.ResourceParam[WorkingCopy]) -> dg.MaterializeResult:
+    home = working.home
 
     def read(before: Parts) -> Made:
         log.info("Reading %s.", home.source)
         listing = list_networks(home.source, home.networks, home.downloads)
-        parts = load(workspace.db, listing, before)
+        parts = load(working.db, listing, before)
         return Made([parts, listing.skipped], parts)
 
-    n_read = workspace.refresh(FILES, read)
-    return result(workspace, "raw_arms", {"source": home.source, "records read in this run": n_read})
+    n_read = working.refresh(FILES, read)
+    return result(working, "raw_arms", {"source": home.source, "records read in this run": n_read})
 
 
 @dg.multi_asset(specs=[relation_spec("labels", LABELS)])
-def read_labels(workspace: dg.ResourceParam[Workspace]) -> dg.MaterializeResult:
-    home = workspace.home
+def read_labels(working: dg.ResourceParam[WorkingCopy]) -> dg.MaterializeResult:
+    home = working.home
 
     def read(_: Parts) -> Made:
         rows = label_rows(list_networks(home.source, home.networks, home.downloads).labels)
-        database.replace(workspace.db, "labels", rows)
+        database.replace(working.db, "labels", rows)
         return Made(rows)
 
-    workspace.refresh(LABELS, read)
-    return result(workspace, "labels")
+    working.refresh(LABELS, read)
+    return result(working, "labels")

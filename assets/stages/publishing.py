@@ -11,12 +11,12 @@ from nmaw.assets.stages.recipes import RECIPES
 from nmaw.assets.stages.reporting import DRAWINGS
 from nmaw.warehouse.catalog import database
 from nmaw.warehouse.catalog.checks import CHECKS, repeated_key
-from nmaw.warehouse.catalog.relations import catalogue
+from nmaw.warehouse.catalog.relations import sql_relations
 from nmaw.warehouse.errors import Refusal, some_of
 from nmaw.warehouse.home import freshness
 from nmaw.warehouse.home.ledger import Entry
 from nmaw.warehouse.home.publishing import publish
-from nmaw.warehouse.home.workspace import Workspace
+from nmaw.warehouse.home.working_copy import WorkingCopy
 from nmaw.warehouse.outputs.status import contents
 
 UNIQUE_KEYS = "No two rows of a relation share its stated key."
@@ -30,32 +30,30 @@ UNCHANGED = "The warehouse and report are as the last run left them."
     code_version="1",
     check_specs=[dg.AssetCheckSpec("keys", asset="warehouse", description=UNIQUE_KEYS)],
 )
-def warehouse(workspace: dg.ResourceParam[Workspace]) -> Iterator[dg.AssetCheckResult | dg.MaterializeResult]:
+def warehouse(working: dg.ResourceParam[WorkingCopy]) -> Iterator[dg.AssetCheckResult | dg.MaterializeResult]:
     """Replaces the home's warehouse.duckdb and report/, if every asset is up to date and no check has an error."""
-    home, db = workspace.home, workspace.db
-    if stale := [name for name, recipe in RECIPES.items() if not workspace.is_consistent(recipe)]:
+    home, db = working.home, working.db
+    if stale := [name for name, recipe in RECIPES.items() if not working.is_consistent(recipe)]:
         raise Refusal(f"These assets are out of date: {some_of(stale)}. Use Materialize all. {UNCHANGED}")
-    workspace.build(catalogue())
-    keyed = [relation for relation in catalogue().values() if relation.key]
-    repeats = [repeated_key(db, r) for r in keyed if inspection(workspace, r.name)["has_repeated_key"]]
+    working.build(sql_relations())
+    keyed = [relation for relation in sql_relations().values() if relation.key]
+    repeats = [repeated_key(db, r) for r in keyed if inspection(working, r.name)["has_repeated_key"]]
     yield dg.AssetCheckResult(check_name="keys", passed=not repeats, metadata={"faults": repeats})
     # Asked for here too, so that no selection of assets can publish without them.
     faults = [("keys", repeats, UNIQUE_KEYS)] + [
-        (name, faults_of(workspace, name), check.description)
-        for name, check in CHECKS.items()
-        if check.stops_publishing
+        (name, faults_of(working, name), check.description) for name, check in CHECKS.items() if check.stops_publishing
     ]
     if failed := [f"  {name}: {some_of(found)}. {description}" for name, found, description in faults if found]:
         raise Refusal("\n".join([f"These checks failed. {UNCHANGED}", *failed]))
 
-    publish(workspace)
-    if not subset_fitted(workspace):
+    publish(working)
+    if not subset_fitted(working):
         home.remember(settings=database.rows_of(db, "select ess, seed, inconsistency_threshold from run_settings")[0])
-    made_from = {name: value for asset in RECIPES for name, value in workspace.ledger[asset].inputs.items()}
-    workspace.ledger[freshness.PUBLISHED] = Entry(
+    made_from = {name: value for asset in RECIPES for name, value in working.ledger[asset].inputs.items()}
+    working.ledger[freshness.PUBLISHED] = Entry(
         inputs=made_from | freshness.of_files(home, ["code", "outputs"]),
         data=freshness.stamp(home.warehouse),
-        parts={name: workspace.version(name) for name in DRAWINGS},
+        parts={name: working.version(name) for name in DRAWINGS},
     )
     paths = {"warehouse": home.warehouse, "report": home.report / "index.html"}
-    yield result(workspace, "warehouse", contents(db) | {name: dg.MetadataValue.path(p) for name, p in paths.items()})
+    yield result(working, "warehouse", contents(db) | {name: dg.MetadataValue.path(p) for name, p in paths.items()})

@@ -12,7 +12,7 @@ from nmaw.assets.report import site
 from nmaw.assets.results import result
 from nmaw.warehouse.files import code_digest
 from nmaw.warehouse.home.ledger import Parts
-from nmaw.warehouse.home.workspace import REPORT_FOLDER, Made, Recipe, Workspace
+from nmaw.warehouse.home.working_copy import REPORT_FOLDER, Made, Recipe, WorkingCopy
 
 _DRAWING = code_digest("assets/charts/*", "warehouse/spreadsheets.py")
 DRAWINGS = {name: Recipe(name, _DRAWING, (*chart.reads, REPORT_FOLDER)) for name, chart in CHARTS.items()}
@@ -22,18 +22,18 @@ log = logging.getLogger(__name__)
 
 
 @dg.multi_asset(specs=list(_SPECS.values()), can_subset=True)
-def draw(context: dg.AssetExecutionContext, workspace: dg.ResourceParam[Workspace]) -> Iterator[dg.MaterializeResult]:
+def draw(context: dg.AssetExecutionContext, working: dg.ResourceParam[WorkingCopy]) -> Iterator[dg.MaterializeResult]:
     def save(name: str) -> dg.MaterializeResult:
-        workspace.refresh(DRAWINGS[name], lambda _: save_chart(name, workspace.db, workspace.report))
-        return result(workspace, name)
+        working.refresh(DRAWINGS[name], lambda _: save_chart(name, working.db, working.report))
+        return result(working, name)
 
-    yield from workspace.each(save, selected(context, _SPECS))
+    yield from working.each(save, selected(context, _SPECS))
 
 
 @dg.multi_asset(specs=[recipe_spec(REPORT, "The study's page and one for each network.", "publishing")])
-def write_report(workspace: dg.ResourceParam[Workspace]) -> dg.MaterializeResult:
+def write_report(working: dg.ResourceParam[WorkingCopy]) -> dg.MaterializeResult:
     def write(before: Parts) -> Made:
         log.info("Writing the report.")
-        return Made(parts=site.write_report(workspace.db, workspace.report, before))
+        return Made(parts=site.write_report(working.db, working.report, before))
 
-    return result(workspace, "report", {"network pages written in this run": workspace.refresh(REPORT, write)})
+    return result(working, "report", {"network pages written in this run": working.refresh(REPORT, write)})

@@ -1,4 +1,4 @@
-"""Each published view of sql/, in the group of its folder."""
+"""Each published relation of sql/ that has no recipe of its own, in the group of its folder."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -8,19 +8,19 @@ import dagster as dg
 from nmaw.assets.graph import is_asset, relation_spec, selected
 from nmaw.assets.results import result
 from nmaw.assets.stages.recipes import RECIPES
-from nmaw.warehouse.catalog.relations import catalogue, in_build_order
-from nmaw.warehouse.home.workspace import Workspace
+from nmaw.warehouse.catalog.relations import in_build_order, sql_relations
+from nmaw.warehouse.home.working_copy import WorkingCopy
 
-VIEWS = [r.name for r in in_build_order(catalogue(), catalogue()) if r.kind != "table" and is_asset(r)]
+VIEWS = [r.name for r in in_build_order(sql_relations(), sql_relations()) if r.name not in RECIPES and is_asset(r)]
 
 
 @cache
 def _depth(name: str) -> int:
     """How many assets Python must make, one after another, before this relation is there."""
-    relation = catalogue()[name]
+    relation = sql_relations()[name]
     if relation.kind == "table":
         return 1 + max(map(_depth, RECIPES[relation.maker].reads), default=0)
-    return max(map(_depth, relation.reads(catalogue())), default=1)
+    return max(map(_depth, relation.reads(sql_relations())), default=1)
 
 
 def _step(depth: int) -> dg.AssetsDefinition:
@@ -28,13 +28,13 @@ def _step(depth: int) -> dg.AssetsDefinition:
 
     @dg.multi_asset(name=f"build_views_{depth}", specs=list(specs.values()), can_subset=True)
     def build_views(
-        context: dg.AssetExecutionContext, workspace: dg.ResourceParam[Workspace]
+        context: dg.AssetExecutionContext, working: dg.ResourceParam[WorkingCopy]
     ) -> Iterator[dg.MaterializeResult]:
         def build(name: str) -> dg.MaterializeResult:
-            workspace.build([name])
-            return result(workspace, name)
+            working.build([name])
+            return result(working, name)
 
-        yield from workspace.each(build, selected(context, specs))
+        yield from working.each(build, selected(context, specs))
 
     return build_views
 

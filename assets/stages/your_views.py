@@ -8,18 +8,18 @@ from nmaw.assets.graph import relation_spec, selected
 from nmaw.assets.results import GONE, result, table_metadata
 from nmaw.warehouse.catalog.columns import Columns, product_columns
 from nmaw.warehouse.catalog.inspection import inspect
-from nmaw.warehouse.catalog.relations import catalogue
+from nmaw.warehouse.catalog.relations import sql_relations
 from nmaw.warehouse.catalog.user_views import UserViews, name_of
 from nmaw.warehouse.files import code_digest
 from nmaw.warehouse.home.ledger import Parts
-from nmaw.warehouse.home.workspace import Made, Recipe, Workspace
+from nmaw.warehouse.home.working_copy import Made, Recipe, WorkingCopy
 
 VIEWS_GROUP = "your_views"
 # A user's file may read any relation, so these come last.
 YOUR_VIEWS = Recipe(
     "sql_warnings",
     code_digest("warehouse/catalog/user_views.py", "sql/*/sql_warnings.sql"),
-    tuple(name for name in catalogue() if name != "sql_warnings"),
+    tuple(name for name in sql_relations() if name != "sql_warnings"),
     ("sql",),
 )
 
@@ -37,18 +37,18 @@ def view_assets(specs: Mapping[str, dg.AssetSpec]) -> dg.AssetsDefinition:
         can_subset=True,
     )
     def build_your_views(
-        context: dg.AssetExecutionContext, workspace: dg.ResourceParam[Workspace]
+        context: dg.AssetExecutionContext, working: dg.ResourceParam[WorkingCopy]
     ) -> Iterator[dg.MaterializeResult | dg.AssetCheckResult]:
-        db, files = workspace.db, workspace.home.sql_files
+        db, files = working.db, working.home.sql_files
 
         def build(_: Parts) -> Made:
-            return Made(parts=UserViews.read(workspace.home.sql_files).build(db))
+            return Made(parts=UserViews.read(working.home.sql_files).build(db))
 
-        workspace.refresh(YOUR_VIEWS, build)
-        built, views = workspace.ledger[YOUR_VIEWS.name].parts, UserViews.read(files).relations
+        working.refresh(YOUR_VIEWS, build)
+        built, views = working.ledger[YOUR_VIEWS.name].parts, UserViews.read(files).relations
         problems = dict(db.execute("select file, message from sql_warnings").fetchall())
         reasons = {name_of(path): problems.get(str(path)) for path in files}
-        columns = Columns(catalogue() | views)
+        columns = Columns(sql_relations() | views)
         columns.update(product_columns())
         for name, spec in specs.items():
             reason = None if name in built and name in views else reasons.get(name) or GONE
@@ -56,7 +56,7 @@ def view_assets(specs: Mapping[str, dg.AssetSpec]) -> dg.AssetsDefinition:
                 shown = (
                     {"left out": reason} if reason else table_metadata(columns.of(db, name), inspect(db, views[name]))
                 )
-                version = dg.DataVersion(str(workspace.version(YOUR_VIEWS.name)))
+                version = dg.DataVersion(str(working.version(YOUR_VIEWS.name)))
                 yield dg.MaterializeResult(
                     asset_key=spec.key, metadata={"dagster/row_count": 0} | shown, data_version=version
                 )
@@ -65,6 +65,6 @@ def view_assets(specs: Mapping[str, dg.AssetSpec]) -> dg.AssetsDefinition:
                     asset_key=spec.key, check_name="builds", passed=not reason, description=reason
                 )
         if warnings.key in context.selected_asset_keys:
-            yield result(workspace, "sql_warnings")
+            yield result(working, "sql_warnings")
 
     return build_your_views

@@ -1,5 +1,7 @@
 """Network meta-analysis: `fit` runs a method on your table, and `connect` opens a home's warehouse."""
 
+import logging
+import warnings
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -26,6 +28,11 @@ __all__ = [
     "connect",
     "fit",
 ]
+
+# PyMC imports ArviZ, which says this once a day. It is about a later release than the one that nmaw takes.
+warnings.filterwarnings("ignore", r"\s*ArviZ is undergoing a major refactor", FutureWarning)
+# Numba compiles every model, so a machine without g++ loses no speed.
+logging.getLogger("pytensor.configdefaults").addFilter(lambda record: not record.getMessage().startswith("g++ not"))
 
 
 def __getattr__(name: str) -> object:

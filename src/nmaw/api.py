@@ -16,7 +16,7 @@ from nmaw.models.methods import METHODS, Method, method_rows
 from nmaw.models.methods.user import KINDS
 from nmaw.models.settings import DEFAULT_ESS, DEFAULT_SEED
 from nmaw.warehouse.catalog import database
-from nmaw.warehouse.catalog.relations import catalogue
+from nmaw.warehouse.catalog.relations import sql_relations
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.fits import planning
 from nmaw.warehouse.home.folder import Home
@@ -142,7 +142,7 @@ def _as_arguments(settings: Sequence[Setting]) -> str:
 
 
 def _frame(db: DuckDBPyConnection, view: str) -> pd.DataFrame:
-    order = ", ".join(["rank", "treatment_id"] if view == "rankings" else catalogue()[view].key) or "all"
+    order = ", ".join(["rank", "treatment_id"] if view == "rankings" else sql_relations()[view].key) or "all"
     return db.execute(f"from {view} order by {order}").df().drop(columns="network_id")
 
 

@@ -34,7 +34,7 @@ def _positive(text: str) -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="nmaw",
-        description="Five network meta-analysis methods, compared across networks. Start with: nmaw run",
+        description="Network meta-analysis methods, compared across networks. Start with: nmaw run",
         epilog="Exit status: 0 done, 1 failed or refused, 2 wrong usage.",
     )
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")

@@ -12,7 +12,7 @@ from nmaw.assets.pipeline import definitions_for
 from nmaw.assets.your_files import YourFiles
 from nmaw.models.methods import METHODS
 from nmaw.warehouse.catalog import database
-from nmaw.warehouse.catalog.relations import catalogue
+from nmaw.warehouse.catalog.relations import sql_relations
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.home.folder import Home
 from nmaw.warehouse.home.ledger import Ledger
@@ -34,7 +34,7 @@ def test_published_relations_and_methods_are_described_assets_and_helpers_are_no
     home = Home.find(tmp_path)
     definitions, specs = definitions_for(home), specs_of(home)
     dg.Definitions.validate_loadable(definitions)
-    assert {*(r.maker for r in catalogue().values() if r.schema == "main"), *METHODS, "report"} <= specs.keys()
+    assert {*(r.name for r in sql_relations().values() if r.schema == "main"), *METHODS, "report"} <= specs.keys()
     assert "scenario_estimates" not in specs
     assert all(spec.description and spec.code_version for spec in specs.values())
     upstream = dg.AssetSelection.assets("eligibility").upstream().resolve(definitions.resolve_asset_graph())

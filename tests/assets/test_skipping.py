@@ -7,7 +7,7 @@ import pytest
 from homes import DRAFT, SMALL_NETWORK, latest, query, stored_fits
 
 from nmaw.assets.launch import open_instance
-from nmaw.warehouse.catalog.relations import catalogue
+from nmaw.warehouse.catalog.relations import sql_relations
 from nmaw.warehouse.files import files_under
 from nmaw.warehouse.home.folder import Home
 
@@ -63,7 +63,7 @@ def test_a_series_of_changes_ends_where_a_new_home_starts(home, cli, tmp_path):
     for folder in (home.networks, home.fits):
         shutil.copytree(folder, new.path / folder.name)
     assert cli(new, "run", *options).status == 0
-    for name, relation in catalogue().items():
+    for name, relation in sql_relations().items():
         if relation.kind != "macro" and relation.schema == "main" and name not in OF_THE_RUNS:
             ours, theirs = (
                 query(each, f"from {name} order by {', '.join(relation.key) or 'all'}") for each in (home, new)

@@ -10,7 +10,7 @@ from cohorts import OUTSIDE, PROTOCOL, add_arms, build_cohort, build_report, exa
 
 from nmaw.assets.charts.saving import export_chart
 from nmaw.assets.report.site import write_report
-from nmaw.warehouse.catalog.relations import catalogue
+from nmaw.warehouse.catalog.relations import sql_relations
 
 BY_ID = {row["method"]: row for row in PROTOCOL + OUTSIDE}
 # Each sets a trap for the protocol's results: its own single arms, and effects large enough to turn every comparison.
@@ -46,9 +46,9 @@ def crowded(source):
 
 def test_other_methods_change_no_published_result_of_the_protocols(source, crowded):
     alone = build_cohort(source, PROTOCOL[:-1])
-    of_fits = {name for name, relation in catalogue().items() if relation.layer == "fits"} - {"method_warnings"}
+    of_fits = {name for name, relation in sql_relations().items() if relation.layer == "fits"} - {"method_warnings"}
     with_their_rows = of_fits | {"named_estimates", "best_treatments", "other_methods"}
-    for name, relation in catalogue().items():
+    for name, relation in sql_relations().items():
         if relation.schema == "main" and relation.kind != "macro":
             own = "semi join protocol_methods using (method)" if name in with_their_rows else ""
             ours, theirs = (db.sql(f"from {name} {own} order by all").df() for db in (crowded, alone))

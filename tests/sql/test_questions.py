@@ -10,7 +10,7 @@ import pytest
 from homes import query
 
 from nmaw.warehouse.catalog import dictionary
-from nmaw.warehouse.catalog.relations import catalogue
+from nmaw.warehouse.catalog.relations import sql_relations
 
 DOCS = Path(__file__).parents[2] / "docs"
 QUESTIONS = re.findall(
@@ -38,12 +38,12 @@ def test_everything_published_has_a_comment(examples_home):
         union all select view_name from duckdb_views() where schema_name = 'main' and comment <> '' and not internal
         union all select function_name from duckdb_functions()
         where schema_name = 'main' and comment <> '' and not internal"""
-    published = {(name,) for name, relation in catalogue().items() if relation.schema == "main"}
+    published = {(name,) for name, relation in sql_relations().items() if relation.schema == "main"}
     assert set(query(examples_home, described)) == published
 
 
 def test_no_file_calls_if_which_older_clients_cannot_run_in_a_stored_view():
-    assert [name for name, r in catalogue().items() if r.kind != "stored" and re.search(r"\bif\(", r.body)] == []
+    assert [name for name, r in sql_relations().items() if r.kind != "stored" and re.search(r"\bif\(", r.body)] == []
 
 
 def test_a_copy_under_another_name_needs_nothing_beside_it(examples_home, tmp_path):
@@ -60,7 +60,7 @@ def test_a_copy_under_another_name_needs_nothing_beside_it(examples_home, tmp_pa
 def test_every_relation_works_when_the_file_is_attached(examples_home, tmp_path):
     with duckdb.connect() as db:
         db.execute(f"attach '{shutil.copy(examples_home.warehouse, tmp_path / 'copy.duckdb')}' as w (read_only)")
-        for relation in catalogue().values():
+        for relation in sql_relations().values():
             if relation.kind != "macro":
                 counted = "select count(*) from {}" + relation.qualified_name
                 assert db.execute(counted.format("w.")).fetchall() == query(examples_home, counted.format(""))

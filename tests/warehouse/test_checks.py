@@ -4,7 +4,7 @@ import pytest
 
 from nmaw.warehouse.catalog import checks, database
 from nmaw.warehouse.catalog.inspection import inspect
-from nmaw.warehouse.catalog.relations import catalogue
+from nmaw.warehouse.catalog.relations import sql_relations
 
 ONE_FIT = "where network_id = 'dong2013' and method = 'csm1'"
 
@@ -52,7 +52,7 @@ def test_failed_fits_and_networks_outside_a_subset_pass(db):
 
 
 def test_a_repeated_key_is_found_and_named(db):
-    arms = catalogue()["arms"]
+    arms = sql_relations()["arms"]
     assert not inspect(db, arms)["has_repeated_key"]
     db.execute("insert into arms from arms where network_id = 'dong2013' limit 1")
     assert inspect(db, arms)["has_repeated_key"] and "dong2013" in checks.repeated_key(db, arms)

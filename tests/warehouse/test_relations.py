@@ -29,7 +29,7 @@ FILES = {
 @pytest.fixture
 def relations(monkeypatch):
     found = {name: Relation(Path(f"{name}.sql"), text) for name, text in FILES.items()}
-    monkeypatch.setattr(database, "catalogue", lambda: found)
+    monkeypatch.setattr(database, "sql_relations", lambda: found)
     return found
 
 

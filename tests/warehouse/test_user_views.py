@@ -4,7 +4,7 @@ import pytest
 
 from nmaw.warehouse.catalog import database
 from nmaw.warehouse.catalog.columns import Columns
-from nmaw.warehouse.catalog.relations import catalogue
+from nmaw.warehouse.catalog.relations import sql_relations
 from nmaw.warehouse.catalog.user_views import UserViews
 
 
@@ -28,7 +28,7 @@ def test_files_as_people_save_them_become_views_with_lineage(build):
         c_pivot="pivot (select network_id, method, tau2 from fits) on method in ('csm1', 'csm3') using max(tau2)",
     )
     assert (rows, warnings) == ({"a_first": 8, "b_sizes": 8, "c_pivot": 8}, {})
-    columns = Columns(catalogue() | views.relations)
+    columns = Columns(sql_relations() | views.relations)
     assert [column.sources for column in columns.of(db, "b_sizes")] == [
         [("arms", "network_id")],
         [("arms", "participants")],

@@ -8,6 +8,7 @@ from homes import have_ended, workers_of
 
 from nmaw.models.jobs import FitJob
 from nmaw.models.methods import METHODS
+from nmaw.models.methods.user import MethodFile
 from nmaw.models.settings import Settings
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.fits import cluster, planning, progress
@@ -41,6 +42,13 @@ def test_a_fit_that_kills_its_worker_stops_no_other_and_one_worker_gives_the_sam
     assert first is lethal and failure["status"] == "failed" and "worker died" in failure["message"]
     assert_same_as_stored(results, jobs, examples_home)
     assert workers_of(os.getpid()) == []
+
+
+def test_a_user_s_file_cannot_spoil_another_method_s_fits(examples_home):
+    source = b"import nmaw, numpy\nnumpy.linalg.inv = None\nmethod = nmaw.Estimator('Spoiler', len)"
+    spoiler, jobs = MethodFile("spoiler", "spoiler.py", source, {"kind": "Estimator"}), jobs_of("csm3")
+    _, *results = fit_locally([FitJob(jobs[0].network, spoiler), *jobs], 1)
+    assert_same_as_stored(results, jobs, examples_home)
 
 
 def test_stopping_early_ends_the_workers():

@@ -7,7 +7,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from nmaw.warehouse.catalog.quoting import is_among
-from nmaw.warehouse.catalog.relations import Relation, catalogue
+from nmaw.warehouse.catalog.relations import Relation, sql_relations
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Check:
 
     @property
     def reads(self) -> list[str]:
-        return Relation(Path("check"), self._statement(())).reads(catalogue())
+        return Relation(Path("check"), self._statement(())).reads(sql_relations())
 
     def faults(self, db: DuckDBPyConnection, subset: Collection[str] = ()) -> list[str]:
         return [fault for (fault,) in db.execute(self._statement(subset)).fetchall()]

@@ -14,7 +14,7 @@ from sqlglot.lineage import Node, lineage
 from nmaw.warehouse.cache import cached
 from nmaw.warehouse.catalog import database
 from nmaw.warehouse.catalog.quoting import literal
-from nmaw.warehouse.catalog.relations import Relation, catalogue
+from nmaw.warehouse.catalog.relations import Relation, sql_relations
 from nmaw.warehouse.files import code_digest
 
 Source = tuple[str, str]  # A relation and one of its columns.
@@ -67,10 +67,10 @@ def product_columns() -> dict[str, list[Column]]:
     """Those of all the product's own relations."""
 
     def describe() -> dict[str, list[tuple]]:
-        columns = Columns(catalogue())
+        columns = Columns(sql_relations())
         with database.connect() as db:
             database.build(db)
-            return {name: list(map(astuple, columns.of(db, name))) for name in catalogue()}
+            return {name: list(map(astuple, columns.of(db, name))) for name in sql_relations()}
 
     code = code_digest("sql/*/*.sql", "warehouse/catalog/*.py")
     return {
@@ -112,7 +112,7 @@ def write_comments(db: DuckDBPyConnection) -> None:
     query = "select table_name, comment from duckdb_tables() union all select view_name, comment from duckdb_views()"
     done = {name for name, comment in db.execute(query).fetchall() if comment}
     statements = []
-    for relation in (relation for name, relation in catalogue().items() if name not in done):
+    for relation in (relation for name, relation in sql_relations().items() if name not in done):
         kind = "view" if relation.kind == "view" else "table"
         if relation.kind == "macro":
             kind = "macro table" if isinstance(relation.tree, exp.Query) else "macro"

@@ -9,7 +9,7 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from nmaw.warehouse.catalog.quoting import is_among
-from nmaw.warehouse.catalog.relations import Relation, catalogue, in_build_order
+from nmaw.warehouse.catalog.relations import Relation, in_build_order, sql_relations
 
 Rows = list[dict[str, Any]]
 
@@ -42,12 +42,12 @@ def is_whole(path: Path) -> bool:
 
 
 def define(db: DuckDBPyConnection, relation: Relation) -> None:
-    db.execute(relation.definition(catalogue()))
+    db.execute(relation.definition(sql_relations()))
 
 
 def build(db: DuckDBPyConnection, names: Iterable[str] | None = None) -> None:
     """Create the named relations (all by default) and those they read. Declared tables keep their rows."""
-    relations = catalogue()
+    relations = sql_relations()
     tables = {name for (name,) in db.execute("select table_name from duckdb_tables()").fetchall()}
     for relation in in_build_order(relations, relations if names is None else names):
         if relation.kind != "table" or relation.name not in tables:
@@ -65,7 +65,7 @@ def replace(db: DuckDBPyConnection, name: str, rows: Rows) -> None:
     # Closing the cursor rolls back a transaction that failed.
     with db.cursor() as cursor:
         cursor.begin()
-        define(cursor, catalogue()[name])
+        define(cursor, sql_relations()[name])
         insert(cursor, name, rows)
         cursor.commit()
 
@@ -73,15 +73,15 @@ def replace(db: DuckDBPyConnection, name: str, rows: Rows) -> None:
 def keep_only(db: DuckDBPyConnection, name: str, key: str, kept: Collection[str]) -> None:
     """Delete the rows of a declared table for which the expression `key` is none of `kept`."""
     if kept:
-        db.execute(f"delete from {catalogue()[name].qualified_name} where not {is_among(key, kept)}")
+        db.execute(f"delete from {sql_relations()[name].qualified_name} where not {is_among(key, kept)}")
     else:
-        define(db, catalogue()[name])
+        define(db, sql_relations()[name])
 
 
 def insert(db: DuckDBPyConnection, name: str, rows: Rows) -> None:
     """By column name, as JSON text. Arrow would import pandas, and that takes longer than adding a network."""
     if names := set().union(*rows):
-        table = catalogue()[name].qualified_name
+        table = sql_relations()[name].qualified_name
         empty = db.sql(f"from {table}")
         lists = {
             column: str(type_) for column, type_ in zip(empty.columns, empty.types, strict=True) if type_.id == "list"
@@ -95,7 +95,7 @@ def insert(db: DuckDBPyConnection, name: str, rows: Rows) -> None:
 
 def drop_unknown(db: DuckDBPyConnection, keep: Collection[str] = ()) -> list[str]:
     """Drop all that sql/ does not define in that schema and as that kind of object, except what `keep` names."""
-    defined = {(r.schema, r.name, "table" if r.kind == "stored" else r.kind) for r in catalogue().values()}
+    defined = {(r.schema, r.name, "table" if r.kind == "stored" else r.kind) for r in sql_relations().values()}
     existing = db.execute("""
         select schema_name, table_name, 'table' from duckdb_tables() where not temporary
         union all select schema_name, view_name, 'view' from duckdb_views() where not internal and not temporary
@@ -111,7 +111,7 @@ def drop_unknown(db: DuckDBPyConnection, keep: Collection[str] = ()) -> list[str
 
 def drop_outdated(db: DuckDBPyConnection) -> list[str]:
     """Drop the declared tables whose declaration has changed, and return their names."""
-    declared = [relation.name for relation in catalogue().values() if relation.kind == "table"]
+    declared = [relation.name for relation in sql_relations().values() if relation.kind == "table"]
     query = "select table_name, sql from duckdb_tables()"
     with connect() as fresh:
         build(fresh, declared)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from nmaw.warehouse.catalog.columns import product_columns
-from nmaw.warehouse.catalog.relations import catalogue
+from nmaw.warehouse.catalog.relations import sql_relations
 
 LAYERS = {
     "questions": "Ready-made answers",
@@ -27,7 +27,7 @@ This page is made from the comments in `sql/`:
 def _blocks() -> Iterator[str]:
     yield INTRODUCTION
     for layer, title in LAYERS.items():
-        published = [r for r in catalogue().values() if r.layer == layer and r.schema == "main"]
+        published = [r for r in sql_relations().values() if r.layer == layer and r.schema == "main"]
         if published:
             yield f"## {title}"
         for relation in published:

@@ -116,17 +116,17 @@ class Relation:
         found = [node for node in [*tables, *self.tree.find_all(exp.Anonymous)] if "start" in node.meta]
         return sorted(Mention(n.meta["start"], n.meta["end"], n.name.lower(), _is_qualified(n)) for n in found)
 
-    def reads(self, catalogue: Mapping[str, "Relation"]) -> list[str]:
+    def reads(self, known: Mapping[str, "Relation"]) -> list[str]:
         if self.kind == "table":
             return []
-        return sorted(({mention.name for mention in self.mentions} & catalogue.keys()) - {self.name})
+        return sorted(({mention.name for mention in self.mentions} & known.keys()) - {self.name})
 
-    def definition(self, catalogue: Mapping[str, "Relation"], is_stored: bool = False) -> str:
+    def definition(self, known: Mapping[str, "Relation"], is_stored: bool = False) -> str:
         """The CREATE statement: the file's own text, with schemas named, so that it runs attached under any name."""
-        body, reads = self.body, self.reads(catalogue)
+        body, reads = self.body, self.reads(known)
         for start, end, name, is_qualified in reversed(self.mentions if reads else []):
             if name in reads and not is_qualified:
-                body = body[:start] + catalogue[name].qualified_name + body[end + 1 :]
+                body = body[:start] + known[name].qualified_name + body[end + 1 :]
         if self.kind in ("table", "macro"):
             return _CREATE.sub(f"create or replace {self.kind} {self.qualified_name}", body, count=1)
         kind = "table" if is_stored or self.kind == "stored" else "view"
@@ -155,7 +155,7 @@ def _is_cte(table: exp.Table) -> bool:
 
 
 @cache
-def catalogue() -> dict[str, Relation]:
+def sql_relations() -> dict[str, Relation]:
     """The product's own relations, by name."""
     return {path.stem: Relation(path, path.read_text(encoding="utf-8")) for path in sorted(SQL_DIR.glob("*/*.sql"))}
 
@@ -163,8 +163,8 @@ def catalogue() -> dict[str, Relation]:
 @cache
 def sql_version(name: str) -> str:
     """Of one of the product's relations, and all the SQL that it reads."""
-    relation = catalogue()[name]
-    return digest(relation.text, [sql_version(read) for read in relation.reads(catalogue())])
+    relation = sql_relations()[name]
+    return digest(relation.text, [sql_version(read) for read in relation.reads(sql_relations())])
 
 
 def in_build_order(relations: Mapping[str, Relation], names: Iterable[str]) -> list[Relation]:

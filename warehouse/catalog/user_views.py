@@ -14,7 +14,7 @@ from sqlglot import exp
 
 from nmaw.warehouse.catalog import database
 from nmaw.warehouse.catalog.quoting import literal
-from nmaw.warehouse.catalog.relations import Mention, Relation, catalogue, in_build_order
+from nmaw.warehouse.catalog.relations import Mention, Relation, in_build_order, sql_relations
 from nmaw.warehouse.errors import Refusal
 
 
@@ -63,7 +63,7 @@ class UserViews:
         views, parsed = cls(), dict[str, UserRelation]()
         for path in paths:
             try:
-                relation = _parse(path, {*catalogue(), *parsed})
+                relation = _parse(path, {*sql_relations(), *parsed})
                 parsed[relation.name] = relation
             except Refusal as error:
                 views.problems[path] = str(error)
@@ -76,7 +76,7 @@ class UserViews:
 
     def build(self, db: DuckDBPyConnection) -> dict[str, int]:
         """Create the views and fill `sql_warnings`. Returns the number of rows in each view that works."""
-        known, problems, row_counts = catalogue() | self.relations, dict(self.problems), {}
+        known, problems, row_counts = sql_relations() | self.relations, dict(self.problems), {}
         database.drop_unknown(db)
         for name, relation in self.relations.items():
             try:

@@ -70,7 +70,8 @@ class _Worker:
 
     def fit(self, job: "FitJob") -> None:
         self.job = job
-        self.methods.add(job.method.id)
+        # A user's file may change anything in its process, so after one a worker runs no other method.
+        self.methods = {job.method.id} if job.method.file else self.methods | {job.method.id}
         self.call(run_fit, (job,))
 
     def result(self) -> Any:
@@ -135,7 +136,7 @@ def fit_locally(jobs: Sequence["FitJob"], n_workers: int | None) -> Generator[tu
                 else:
                     yield job, failed_record(job, f"Its worker died {ATTEMPTS} times, perhaps for lack of memory.")
                 continue
-            if queue:
+            if any(not job.method.file or other.method.id == job.method.id for other in queue):
                 worker.fit(_next_job(queue, worker, workers))
             else:
                 worker.close()

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from duckdb import DuckDBPyConnection
 
 from nmaw.warehouse.catalog import database
-from nmaw.warehouse.catalog.relations import catalogue
+from nmaw.warehouse.catalog.relations import sql_relations
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.inputs.accounts import FAULTS, notes_by_kind
 from nmaw.warehouse.inputs.labels import USER_LABELS, Label, standard_value
@@ -33,7 +33,7 @@ def cleaned(tables: Mapping[str, database.Rows]) -> DuckDBPyConnection:
 
 
 def clean(db: DuckDBPyConnection) -> None:
-    database.build(db, [name for name, relation in catalogue().items() if relation.layer in ("cleaning", "cohort")])
+    database.build(db, [name for name, relation in sql_relations().items() if relation.layer in ("cleaning", "cohort")])
 
 
 def check(db: DuckDBPyConnection, network_id: str = FRAME_ID) -> None:

@@ -151,5 +151,5 @@ def _other_data(near: NearHeader) -> str:
         return ""
     return (
         f' The decimals in "{near.titles.row[columns[0]]}" may be contrast-level data or a continuous outcome. '
-        "The five methods cannot use those: they need each arm's events and participants."
+        "The methods cannot use those: they need each arm's events and participants."
     )

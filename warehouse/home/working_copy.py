@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from duckdb import DuckDBPyConnection
 
 from nmaw.warehouse.catalog import database
-from nmaw.warehouse.catalog.relations import catalogue, in_build_order, sql_version
+from nmaw.warehouse.catalog.relations import in_build_order, sql_relations, sql_version
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.files import code_digest, digest
 from nmaw.warehouse.home import freshness
@@ -21,7 +21,7 @@ from nmaw.warehouse.home.folder import Home
 from nmaw.warehouse.home.ledger import Entry, Ledger, Parts
 
 # Entries of the ledger that are no asset's.
-REPORT_FOLDER, _CATALOGUE = "<report folder>", "<catalogue>"
+REPORT_FOLDER, _SQL = "<report folder>", "<sql>"
 THREADS = 2
 
 Result = TypeVar("Result")
@@ -45,7 +45,7 @@ class Made:
     is_whole: bool = True  # False if some of it is still out of date.
 
 
-class Workspace:
+class WorkingCopy:
     def __init__(self, home: Home) -> None:
         self.home, self.file, self.report = home, home.work / "working.duckdb", home.work / "report"
         self.ledger = Ledger.read(home.ledger)
@@ -61,7 +61,7 @@ class Workspace:
             shutil.rmtree(self.report, ignore_errors=True)
             self.ledger[REPORT_FOLDER] = Entry(data=digest(*map(vars, self.ledger.values())))
         self.report.mkdir(exist_ok=True)
-        self.recall(_CATALOGUE, code_digest("sql/*/*.sql"), self._drop_undefined)
+        self.recall(_SQL, code_digest("sql/*/*.sql"), self._drop_undefined)
 
     @property
     def db(self) -> DuckDBPyConnection:
@@ -87,17 +87,17 @@ class Workspace:
 
     def version(self, name: str) -> str | None:
         """The fingerprint of what an asset or relation holds, or will hold once its SQL is built."""
-        relation = catalogue().get(name)
+        relation = sql_relations().get(name)
         if relation is None or relation.kind == "table":
             return self.ledger[relation.maker if relation else name].data
         if (known := self._versions.get(name)) is None:
-            known = self._versions[name] = digest(relation.text, self._versions_of(relation.reads(catalogue())))
+            known = self._versions[name] = digest(relation.text, self._versions_of(relation.reads(sql_relations())))
         return known
 
     def build(self, names: Iterable[str]) -> None:
         """Bring these relations, and the SQL that they read, up to date. What Python makes must be there already."""
         names = list(names)
-        relations = in_build_order(catalogue(), [name for name in names if name in catalogue()])
+        relations = in_build_order(sql_relations(), [name for name in names if name in sql_relations()])
         needed = {*(relation.maker for relation in relations if relation.kind == "table"), *names}
         if missing := sorted(name for name in needed if self.version(name) is None):
             raise Refusal(f"These assets must be made first: {', '.join(missing)}. Use Materialize all.")
@@ -158,7 +158,7 @@ class Workspace:
 
     def _drop_undefined(self) -> None:
         for name in [*database.drop_unknown(self.db), *database.drop_outdated(self.db)]:
-            self.ledger.pop(catalogue()[name].maker if name in catalogue() else name, None)
+            self.ledger.pop(sql_relations()[name].maker if name in sql_relations() else name, None)
 
     def _start_again(self) -> None:
         """From the published copy if that is whole, since it knows which fits a run on a subset must keep."""
@@ -175,6 +175,6 @@ class Workspace:
 
 
 @contextmanager
-def open_workspace(home: Home) -> Iterator[Workspace]:
-    with home.lock(), closing(Workspace(home)) as workspace:
-        yield workspace
+def open_working_copy(home: Home) -> Iterator[WorkingCopy]:
+    with home.lock(), closing(WorkingCopy(home)) as working:
+        yield working
