@@ -20,9 +20,6 @@ from nmaw.warehouse.home.folder import Home
 HOST = "127.0.0.1"
 # dagster.yaml says so too, but Dagster reads its path as a glob, and misses it under a folder named like "[2027]".
 NO_TELEMETRY = {"DAGSTER_DISABLE_TELEMETRY": "1"}
-# The scripts' own folder need not be on the path.
-RUN_SCRIPT = """import sys, importlib.metadata
-importlib.metadata.entry_points(group="console_scripts")[sys.argv.pop(1)].load()()"""
 log = logging.getLogger(__name__)
 
 
@@ -35,24 +32,15 @@ def serve(home: Home, port: int) -> None:
     environment = (
         os.environ | ONE_THREAD | NO_TELEMETRY | {"DAGSTER_HOME": str(dagster_home(home)), "NMAW_HOME": str(home.path)}
     )
-    shared = [
-        "--module-name",
-        "nmaw.assets.definitions",
-        "--log-level",
-        "warning",
-        "--code-server-log-level",
-        "warning",
-    ]
-    commands = [["dagster-webserver", "--host", HOST, "--port", str(port)], ["dagster-daemon", "run"]]
+    # With `dev`, the webserver and the sensors share one code server, and so always have the same assets.
+    command = [sys.executable, "-W", "ignore", "-m", "dagster", "dev", "--module-name", "nmaw.assets.definitions"]
+    command += ["--host", HOST, "--port", str(port), "--log-level", "warning", "--code-server-log-level", "warning"]
     shown = digest_files([*home.sql_files, *home.method_files])
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    services = [
-        subprocess.Popen([sys.executable, "-c", RUN_SCRIPT, *command, *shared], env=environment, cwd=home.dagster)
-        for command in commands
-    ]
+    services = subprocess.Popen(command, env=environment, cwd=home.dagster)
     log.info("The UI for %s is starting at http://%s:%d. Ctrl-C stops it.", home.path, HOST, port)
     try:
-        while all(service.poll() is None for service in services):
+        while services.poll() is None:
             if (files := digest_files([*home.sql_files, *home.method_files])) != shown and _reload(port):
                 shown = files
             time.sleep(0.5)
@@ -60,10 +48,8 @@ def serve(home: Home, port: int) -> None:
     except KeyboardInterrupt:
         log.info("Stopping.")
     finally:
-        for service in services:
-            service.terminate()
-        for service in services:
-            service.wait()
+        services.terminate()
+        services.wait()
 
 
 def _reload(port: int) -> bool:

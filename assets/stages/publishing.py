@@ -49,7 +49,7 @@ def warehouse(working: dg.ResourceParam[WorkingCopy]) -> Iterator[dg.AssetCheckR
     publish(working)
     if not subset_fitted(working):
         home.remember(settings=database.rows_of(db, "select ess, seed, inconsistency_threshold from run_settings")[0])
-    made_from = {name: value for asset in RECIPES for name, value in working.ledger[asset].inputs.items()}
+    made_from = freshness.merged(working.ledger[name].inputs for name in RECIPES)
     working.ledger[freshness.PUBLISHED] = Entry(
         inputs=made_from | freshness.of_files(home, ["code", "outputs"]),
         data=freshness.stamp(home.warehouse),

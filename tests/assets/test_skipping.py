@@ -4,12 +4,15 @@ import shutil
 
 import dagster as dg
 import pytest
-from homes import DRAFT, SMALL_NETWORK, latest, query, stored_fits
+from homes import DRAFT, SMALL_NETWORK, latest, materialize, query, stored_fits
 
 from nmaw.assets.launch import open_instance
+from nmaw.assets.pipeline import definitions_for
 from nmaw.warehouse.catalog.relations import sql_relations
 from nmaw.warehouse.files import files_under
 from nmaw.warehouse.home.folder import Home
+from nmaw.warehouse.home.freshness import reasons_to_run
+from nmaw.warehouse.home.settings import RunSettings
 
 OF_THE_RUNS = {"run_history", "changes_since_last_run"}
 
@@ -40,6 +43,13 @@ def test_a_new_view_touches_neither_fits_nor_charts_nor_pages(home, cli):
     (home.report / "networks" / "woods2010.html").write_text("spoilt")
     assert cli(home, "run", *DRAFT).status == 0
     assert (home.report / "networks" / "woods2010.html").read_text() == page
+
+
+def test_labels_that_only_one_asset_has_read_still_call_for_a_run(home):
+    (home.networks / "labels.csv").write_text("network_id,field,value\nwoods2010,where,study=1")
+    names = [spec.key.path[0] for spec in definitions_for(home).resolve_all_asset_specs()]
+    assert materialize(home, *set(names) - {"raw_arms"}, settings={"as_last_run": True}).success
+    assert reasons_to_run(home, RunSettings(ess=200)) == {"labels"}
 
 
 def test_a_series_of_changes_ends_where_a_new_home_starts(home, cli, tmp_path):

@@ -50,6 +50,9 @@ def test_the_webserver_launches_a_run_and_the_daemon_picks_up_a_dropped_file(hom
             (len(METHODS), 200)
         ]
 
+        states = ask("{ assetNodes { assetKey { path } staleStatus } }")["assetNodes"]
+        assert [node["assetKey"] for node in states if node["staleStatus"] != "FRESH"] == []
+
         children = psutil.Process(ui.pid).children(recursive=True)
         ui.terminate()
         assert ui.wait(60) == 0

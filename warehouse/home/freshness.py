@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from nmaw.warehouse.catalog.user_views import UserViews
-from nmaw.warehouse.files import code_digest, digest, digest_files, files_under
+from nmaw.warehouse.files import code_digest, content_hash, digest, digest_files, files_under
 from nmaw.warehouse.home.folder import Home
 from nmaw.warehouse.home.ledger import Ledger
 from nmaw.warehouse.home.settings import RunSettings
@@ -41,7 +41,7 @@ def _methods(home: Home) -> str:
 _INPUTS: dict[str, Callable[[Home], str]] = {
     "source": lambda home: digest(home.source, digest_files(files_in(source_folder(home.source, home.downloads)))),
     "networks": lambda home: digest_files(set(files_in(home.networks)) - {home.networks / LABELS_FILE}),
-    "labels": lambda home: digest_files(home.networks.glob(LABELS_FILE)),
+    "labels": lambda home: content_hash(home.networks / LABELS_FILE),
     "sql": _sql,
     "method_files": lambda home: digest_files(home.method_files),
     "method_versions": _methods,
@@ -56,6 +56,14 @@ def of_files(home: Home, names: Iterable[str] = _INPUTS) -> dict[str, str]:
 
 def of_settings(home: Home, settings: RunSettings) -> dict[str, str]:
     return {name: str(value) for name, value in {"source_name": home.source, **vars(settings)}.items()}
+
+
+def merged(readings: Iterable[dict[str, str]]) -> dict[str, str]:
+    """An input that was read in two states matches no state."""
+    found: dict[str, str] = {}
+    for name, fingerprint in (item for reading in readings for item in reading.items()):
+        found[name] = fingerprint if found.get(name, fingerprint) == fingerprint else "mixed"
+    return found
 
 
 def changes(home: Home, now: dict[str, str]) -> set[str]:

@@ -132,7 +132,7 @@ class WorkingCopy:
         reads = self._versions_of(recipe.reads)
         data = digest(recipe.code, [reads, inputs] if made.content is None else made.content)
         # A file that changed meanwhile may have been read before the change or after it.
-        inputs = dict(inputs.items() & self._inputs(recipe, given).items())
+        inputs = freshness.merged([inputs, self._inputs(recipe, given)])
         if not made.is_final:
             inputs[freshness.UNFINISHED] = "yes"
         self.ledger[recipe.name] = Entry(recipe.code, reads if made.is_whole else None, inputs, data, made.parts)
