@@ -29,6 +29,11 @@ def result(working: WorkingCopy, name: str, metadata: dict[str, Any] | None = No
     return dg.MaterializeResult(asset_key=name, metadata=(metadata or {}) | shown, data_version=version)
 
 
+def file_check(key: dg.AssetKey, name: str, reason: str | None) -> dg.AssetCheckResult:
+    """The reason may quote the user's text, so it is metadata: a description would be read as Markdown."""
+    return dg.AssetCheckResult(asset_key=key, check_name=name, passed=not reason, metadata={"reason": reason or "none"})
+
+
 def inspection(working: WorkingCopy, name: str) -> Inspection:
     return _once(working, "inspection", name, lambda: inspect(working.db, sql_relations()[name]))
 

@@ -47,6 +47,5 @@ def check_results(
                 check_name=name,
                 passed=not faults,
                 severity=dg.AssetCheckSeverity.ERROR if CHECKS[name].stops_publishing else dg.AssetCheckSeverity.WARN,
-                description=faults[0] if faults else None,
                 metadata={"found": len(faults)} | {f"fault {n}": fault for n, fault in enumerate(faults[:LISTED], 1)},
             )

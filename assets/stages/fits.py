@@ -6,7 +6,7 @@ from typing import Any
 import dagster as dg
 
 from nmaw.assets.graph import GROUPS, assets_behind, relation_spec, selected
-from nmaw.assets.results import GONE, result
+from nmaw.assets.results import GONE, file_check, result
 from nmaw.models.methods import METHODS, method_rows
 from nmaw.warehouse.catalog import database
 from nmaw.warehouse.catalog.quoting import literal
@@ -108,7 +108,7 @@ def fit_assets(yours: Mapping[str, dg.AssetSpec]) -> dg.AssetsDefinition:
         for id_, spec in yours.items():
             if dg.AssetCheckKey(spec.key, "loads") in context.selected_asset_check_keys:
                 reason = None if id_ in known else problems.get(spec.metadata["file"], GONE)
-                yield dg.AssetCheckResult(asset_key=spec.key, check_name="loads", passed=not reason, description=reason)
+                yield file_check(spec.key, "loads", reason)
         if records.key in context.selected_asset_keys:
             yield result(working, "fit_records")
 

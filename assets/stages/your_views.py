@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import dagster as dg
 
 from nmaw.assets.graph import relation_spec, selected
-from nmaw.assets.results import GONE, result, table_metadata
+from nmaw.assets.results import GONE, file_check, result, table_metadata
 from nmaw.warehouse.catalog.columns import Columns, product_columns
 from nmaw.warehouse.catalog.inspection import inspect
 from nmaw.warehouse.catalog.relations import sql_relations
@@ -61,9 +61,7 @@ def view_assets(specs: Mapping[str, dg.AssetSpec]) -> dg.AssetsDefinition:
                     asset_key=spec.key, metadata={"dagster/row_count": 0} | shown, data_version=version
                 )
             if dg.AssetCheckKey(spec.key, "builds") in context.selected_asset_check_keys:
-                yield dg.AssetCheckResult(
-                    asset_key=spec.key, check_name="builds", passed=not reason, description=reason
-                )
+                yield file_check(spec.key, "builds", reason)
         if warnings.key in context.selected_asset_keys:
             yield result(working, "sql_warnings")
 

@@ -184,14 +184,17 @@ def test_the_ui_names_broken_files_and_survives_their_deletion(home):
     loaded = YourFiles.in_home(home)
     failed = failed_checks(materialize(home, **AS_LAST_RUN))
     [warning] = failed.values()
-    assert warning.severity == dg.AssetCheckSeverity.WARN and "networks/broken.csv" in warning.description
+    assert warning.severity == dg.AssetCheckSeverity.WARN and "networks/broken.csv" in warning.metadata["fault 1"].value
     assert latest(home, "mine")["dagster/row_count"] == 9
 
     (home.sql / "mine.sql").write_text("from nowhere")
     (home.sql / "gone.sql").unlink()
     result = materialize(home, files=loaded, **AS_LAST_RUN)
     failed = failed_checks(result)
-    assert "nowhere" in failed["mine", "builds"].description and "deleted" in failed["gone", "builds"].description
+    assert (
+        "nowhere" in failed["mine", "builds"].metadata["reason"].value
+        and "deleted" in failed["gone", "builds"].metadata["reason"].value
+    )
     assert result.success and latest(home, "mine")["dagster/row_count"] == 0
 
 
