@@ -1,8 +1,11 @@
 """The user's own .sql files."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
 
 import dagster as dg
+import duckdb
 
 from nmaw.assets.graph import relation_spec, selected
 from nmaw.assets.results import GONE, file_check, result, table_metadata
@@ -53,13 +56,15 @@ def view_assets(specs: Mapping[str, dg.AssetSpec]) -> dg.AssetsDefinition:
         for name, spec in specs.items():
             reason = None if name in built and name in views else reasons.get(name) or GONE
             if name in selected(context, specs):
-                shown = (
-                    {"left out": reason} if reason else table_metadata(columns.of(db, name), inspect(db, views[name]))
-                )
+                shown: dict[str, Any] = {"dagster/row_count": built.get(name, 0)}
+                if reason:
+                    shown["left out"] = reason
+                else:
+                    # The view stands, even if it states a key that it lacks or has values that Python cannot hold.
+                    with suppress(duckdb.Error, ValueError, OverflowError):
+                        shown = table_metadata(columns.of(db, name), inspect(db, views[name]))
                 version = dg.DataVersion(str(working.version(YOUR_VIEWS.name)))
-                yield dg.MaterializeResult(
-                    asset_key=spec.key, metadata={"dagster/row_count": 0} | shown, data_version=version
-                )
+                yield dg.MaterializeResult(asset_key=spec.key, metadata=shown, data_version=version)
             if dg.AssetCheckKey(spec.key, "builds") in context.selected_asset_check_keys:
                 yield file_check(spec.key, "builds", reason)
         if warnings.key in context.selected_asset_keys:

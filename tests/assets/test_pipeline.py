@@ -154,7 +154,7 @@ def test_a_reviewer_adds_a_network_and_their_own_sql_then_removes_the_network(ho
     (tmp_path / "mine.csv").write_text(SMALL_NETWORK)
     (home.sql / "Größe je Netz.sql").write_text("select network_id, sum(participants) as n from arms group by all")
     (home.sql / "broken.sql").write_text("select * from nowhere")
-    (home.sql / "meta.sql").write_text("select 1 as one")
+    (home.sql / "meta.sql").write_text("-- key: absent\nselect 1 as one")
     assert "4 studies" in cli(home, "add", tmp_path / "mine.csv", "--direction", "harmful").out
 
     run = cli(home, "run", *DRAFT)

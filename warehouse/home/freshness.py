@@ -25,7 +25,8 @@ def stamp(*paths: Path) -> str:
 
 def _sql(home: Home) -> str:
     views = UserViews.read(home.sql_files).relations.values()
-    return digest_files({*home.sql_files, *(path for view in views for path in view.files)})
+    # Warnings name the files in full, so moving the home changes them.
+    return digest(home.sql_files, digest_files({*home.sql_files, *(path for view in views for path in view.files)}))
 
 
 def _methods(home: Home) -> str:
