@@ -77,7 +77,7 @@ def stand_in(method, network, real):
 
 def fail(record, message="Out of memory."):
     """Turn a fit's record into that of a failure."""
-    for field in record.keys() - {"method", "fitted_at", "seed", "input_hash", "model_version"}:
+    for field in record.keys() - {"method", "fitted_at", "ess_target", "seed", "input_hash", "model_version"}:
         del record[field]
     record |= {"status": "failed", "message": message}
 

@@ -1,8 +1,10 @@
 """Rows of a view, and the forms in which they leave the warehouse: packed for a page, or as CSV."""
 
 import base64
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -86,9 +88,9 @@ def _listed(values: Any) -> list[Any]:
 
 def _coded(values: Any) -> tuple[list[Any], np.ndarray]:
     """The distinct values, and each row's place among them."""
-    items = values.tolist()
-    codes = {level: code for code, level in enumerate(dict.fromkeys(items))}
-    return list(codes), np.fromiter(map(codes.__getitem__, items), np.min_scalar_type(len(codes)), len(items))
+    places: dict[Any, int] = defaultdict(count().__next__)
+    codes = np.fromiter(map(places.__getitem__, values.tolist()), np.uint32, len(values))
+    return list(places), codes.astype(np.min_scalar_type(len(places)))
 
 
 def _packed(values: Any) -> Row:

@@ -1,6 +1,7 @@
 """The checks of `warehouse/catalog/checks.py`, each on the asset that it is about."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import dagster as dg
 
@@ -37,15 +38,15 @@ def faults_of(working: WorkingCopy, name: str) -> list[str]:
 def check_results(
     context: dg.AssetCheckExecutionContext, working: dg.ResourceParam[WorkingCopy]
 ) -> Iterator[dg.AssetCheckResult]:
-    for name, spec in _SPECS.items():
-        if spec.key in context.selected_asset_check_keys:
-            faults = faults_of(working, name)
-            for fault in faults[:LISTED]:
-                context.log.warning(f"{spec.asset_key.to_user_string()}: {fault}")
-            yield dg.AssetCheckResult(
-                asset_key=spec.asset_key,
-                check_name=name,
-                passed=not faults,
-                severity=dg.AssetCheckSeverity.ERROR if CHECKS[name].stops_publishing else dg.AssetCheckSeverity.WARN,
-                metadata={"found": len(faults)} | {f"fault {n}": fault for n, fault in enumerate(faults[:LISTED], 1)},
-            )
+    names = [name for name, spec in _SPECS.items() if spec.key in context.selected_asset_check_keys]
+    for name, faults in zip(names, working.each(partial(faults_of, working), names), strict=True):
+        spec = _SPECS[name]
+        for fault in faults[:LISTED]:
+            context.log.warning(f"{spec.asset_key.to_user_string()}: {fault}")
+        yield dg.AssetCheckResult(
+            asset_key=spec.asset_key,
+            check_name=name,
+            passed=not faults,
+            severity=dg.AssetCheckSeverity.ERROR if CHECKS[name].stops_publishing else dg.AssetCheckSeverity.WARN,
+            metadata={"found": len(faults)} | {f"fault {n}": fault for n, fault in enumerate(faults[:LISTED], 1)},
+        )

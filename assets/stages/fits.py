@@ -22,7 +22,11 @@ REGISTRY = Recipe(
     code_digest("warehouse/fits/user_methods.py", "sql/fits/method*"),
     inputs=("method_files", "method_versions"),
 )
-FITS = Recipe("fit_records", code_digest("sql/fits/fit_records.sql"), (*planning.FIT_READS, "methods"))
+FITS = Recipe(
+    "fit_records",
+    code_digest("sql/fits/fit_records.sql", "warehouse/fits/planning.py", "models/settings.py"),
+    (*planning.FIT_READS, "methods"),
+)
 FIT_CONFIG = {
     "networks": dg.Field([str], [], description=MEANINGS["networks"]),
     "workers": dg.Field(dg.Noneable(int), None, description=MEANINGS["workers"]),
@@ -35,7 +39,7 @@ _SUMMARY = """
         count(*) filter (status = 'not_converged') as not_converged,
         count(*) filter (status = 'failed') as failed,
         min(message) filter (status = 'failed') as failure,
-        min(ess_target) < (select default_ess from run_settings) as draft,
+        bool_or(is_draft) as draft,
         min(min_ess) as smallest_ess,
         max(max_rhat) as largest_rhat,
         sum(divergences)::integer as divergences,

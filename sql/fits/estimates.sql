@@ -3,7 +3,6 @@
 with pairs as (
     select network_id, method, status, is_draft, unnest(estimates) as pair
     from fit_records
-    join (select network_id, method, is_draft from fits) using (network_id, method)
 ),
 
 single_arm_variances as (

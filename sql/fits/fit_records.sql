@@ -19,6 +19,7 @@ create table fit_records (
     input_hash varchar not null, -- Hash of the cleaned arms.
     model_version varchar not null, -- Hash of the code and libraries behind the method's numbers.
     ess_target integer, -- Effective sample size asked for; null unless the method is Bayesian.
+    is_draft boolean not null, -- Run at less than the default precision: not for publication.
     seed bigint not null, -- The run's seed.
     prior_objectivity varchar, -- The outcome category of the prior used (csm2).
     prior_comparison_type varchar, -- The comparison category of the prior used (csm2).

@@ -19,7 +19,7 @@ select
     input_hash,
     model_version,
     ess_target,
-    coalesce(ess_target < (select any_value(default_ess) from run_settings), false) as is_draft, -- Run at less than the default precision: not for publication.
+    is_draft,
     seed,
     prior_objectivity,
     prior_comparison_type,

@@ -79,9 +79,9 @@ def fit(
         cleaning.check(db)
         [job] = planning.fit_jobs(db, [chosen], settings).values()
         record, draws = fit_with_draws(job)
-        database.replace(db, "run_settings", [settings.row(cleaning.FRAME_ID)])
         database.replace(db, "methods", method_rows([chosen]))
-        database.replace(db, "fit_records", [{**record, "network_id": cleaning.FRAME_ID}])
+        database.build(db, ["fit_records"])
+        planning.write_fits(db, [(cleaning.FRAME_ID, record)])
         database.build(db, _VIEWS)
         views = {name: _frame(db, name) for name in _VIEWS}
     if record["status"] != "converged":

@@ -32,7 +32,7 @@ def test_a_records_fields_are_the_tables_columns():
         db.execute((Path(__file__).parents[2] / "sql/fits/fit_records.sql").read_text(encoding="utf-8"))
         table = db.table("fit_records")
         columns = dict(zip(table.columns, map(of_sql, table.types), strict=True))
-    assert columns == {"network_id": str, **of_python(Record)}
+    assert columns == {"network_id": str, "is_draft": bool, **of_python(Record)}
 
 
 @pytest.mark.parametrize(

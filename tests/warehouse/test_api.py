@@ -93,7 +93,7 @@ def test_connect_is_read_only_and_sees_a_new_run_while_an_old_connection_is_open
     with pytest.raises(duckdb.Error, match="read-only"):
         old.execute("delete from arms")
     with duckdb.connect(shutil.copy(home.warehouse, home.work / "next.duckdb")) as db:
-        db.execute("update internal.fit_records set ess_target = 4000")
+        db.execute("update internal.fit_records set is_draft = false")
     (home.work / "next.duckdb").replace(home.warehouse)
     drafts = "select count(*) from fits where is_draft"
     assert [db.cursor().execute(drafts).fetchall() for db in (old, nmaw.connect(home.path))] == [[(40,)], [(0,)]]

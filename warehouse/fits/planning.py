@@ -21,7 +21,7 @@ from nmaw.warehouse.fits.progress import Progress
 from nmaw.warehouse.fits.store import FitStore
 from nmaw.warehouse.fits.workers import fit_locally
 from nmaw.warehouse.home.ledger import Parts
-from nmaw.warehouse.home.settings import Execution
+from nmaw.warehouse.home.settings import Execution, is_draft
 
 NETWORK_READS = ("arms", "connected_networks")
 FIT_READS = (*NETWORK_READS, "networks", "run_settings")
@@ -128,7 +128,7 @@ def write_fits(db: DuckDBPyConnection, records: Iterable[tuple[str, Record]]) ->
     rows: database.Rows = []
     size = 0
     for network_id, record in records:
-        rows.append({**record, "network_id": network_id})
+        rows.append({**record, "network_id": network_id, "is_draft": is_draft(record["ess_target"])})
         size += 50 + len(record.get("estimates", ()))
         if size > PAIRS_AT_ONCE:
             database.insert(db, "fit_records", rows)

@@ -30,6 +30,7 @@ def publish(working: WorkingCopy) -> None:
         replace_file(warehouse, home.warehouse)
         replace_file(runs, home.history)
         replace_folder(report, home.report)
+        working.has_published = True
     finally:
         shutil.rmtree(stage, ignore_errors=True)
 

@@ -16,6 +16,11 @@ MEANINGS = {
 }
 
 
+def is_draft(ess: int | None) -> bool:
+    """A method that samples nothing has no ESS, and is never a draft."""
+    return ess is not None and ess < DEFAULT_ESS
+
+
 @dataclass(frozen=True)
 class RunSettings(Settings):
     """The choices that results depend on: a fit's, and the study's own."""
@@ -34,7 +39,7 @@ class RunSettings(Settings):
 
     def row(self, source: str) -> dict[str, object]:
         """The row of the `run_settings` table."""
-        return {"source": source, **vars(self), "is_draft": self.ess < DEFAULT_ESS, "default_ess": DEFAULT_ESS}
+        return {"source": source, **vars(self), "is_draft": is_draft(self.ess), "default_ess": DEFAULT_ESS}
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from nmaw.warehouse.home.folder import Home
 from nmaw.warehouse.home.ledger import Entry, Ledger, Parts
 
 # Entries of the ledger that are no asset's.
-REPORT_FOLDER, _SQL = "<report folder>", "<sql>"
+REPORT_FOLDER, _DATABASE, _SQL = "<report folder>", "<database>", "<sql>"
 THREADS = 2
 
 Result = TypeVar("Result")
@@ -49,13 +49,15 @@ class WorkingCopy:
     def __init__(self, home: Home) -> None:
         self.home, self.file, self.report = home, home.work / "working.duckdb", home.work / "report"
         self.ledger = Ledger.read(home.ledger)
+        self.has_published = False
         self._locks: dict[str, threading.Lock] = {}
         self._connections: dict[int, DuckDBPyConnection] = {}
         self._threads = ThreadPoolExecutor(THREADS)
         self._versions: dict[str, str] = {}
         # It is written again on closing. After a run that is killed, nothing counts as made.
         home.ledger.unlink(missing_ok=True)
-        if not database.is_whole(self.file):
+        is_as_left = self.ledger.pop(_DATABASE, None) == self._database_stamp()
+        if not (is_as_left or database.is_whole(self.file)):
             self._start_again()
         if self.ledger[REPORT_FOLDER].parts != self._report_stamp():
             shutil.rmtree(self.report, ignore_errors=True)
@@ -83,6 +85,9 @@ class WorkingCopy:
         for connection in self._connections.values():
             connection.close()
         self.ledger[REPORT_FOLDER] = Entry(data=self.version(REPORT_FOLDER), parts=self._report_stamp())
+        # After a run that did not publish, the next one reads the whole file, in case damage was the cause.
+        if self.has_published:
+            self.ledger[_DATABASE] = self._database_stamp()
         self.ledger.write(self.home.ledger)
 
     def version(self, name: str) -> str | None:
@@ -153,6 +158,13 @@ class WorkingCopy:
     def _versions_of(self, names: Iterable[str]) -> str:
         return digest([self.version(name) for name in names])
 
+    def _database_stamp(self) -> Entry:
+        return Entry(data=freshness.stamp(self.file, self._log))
+
+    @property
+    def _log(self) -> Path:
+        return Path(f"{self.file}.wal")
+
     def _report_stamp(self) -> Parts:
         return {"stamp": freshness.stamp(self.report)}
 
@@ -170,7 +182,7 @@ class WorkingCopy:
                 self._discard_file()
 
     def _discard_file(self) -> None:
-        for path in (self.file, Path(f"{self.file}.wal")):
+        for path in (self.file, self._log):
             path.unlink(missing_ok=True)
 
 

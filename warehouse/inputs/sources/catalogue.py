@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from nmaw.warehouse.errors import Refusal
+from nmaw.warehouse.files import content_hash
 from nmaw.warehouse.inputs.labels import standard_value
 from nmaw.warehouse.inputs.readers.formats import open_sheets
 from nmaw.warehouse.inputs.readers.titles import plain
@@ -30,6 +32,12 @@ _CITATION = {
 
 def read_catalogue(path: Path) -> dict[str, dict[str, Any]]:
     """The columns of `records` that the catalogue gives, by network id."""
+    return _parsed(path, content_hash(path))
+
+
+@lru_cache(maxsize=1)
+def _parsed(path: Path, _content: str) -> dict[str, dict[str, Any]]:
+    """Several assets of a run list the networks."""
     records: dict[str, dict[str, Any]] = {}
     for place, cells in _entries(path):
         if (network_id := cells["network_id"]) in records:

@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from bs4 import UnicodeDammit
-
 from nmaw.warehouse.errors import Refusal
 from nmaw.warehouse.inputs.readers.sheets import Sheet
 
 
 def text_sheets(data: bytes, file: str) -> list[Sheet]:
     """One sheet for each delimiter. The header that is recognised tells which is meant."""
+    from bs4 import UnicodeDammit  # Most runs parse no file.
+
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     if re.search(r"=\s*structure\(\s*\.Data", text):
         raise Refusal(
