@@ -1,16 +1,20 @@
 -- One row per treatment, method and rank, in the order of treatment_ranks.
 -- internal
+with ranked as materialized (
+    -- Left to itself, DuckDB may join the probabilities to every treatment's ranks before it matches the treatments.
+    select treatment_ranks.*, treatment_id from treatment_ranks join treatment_labels using (network_id, treatment)
+)
+
 select
     network_id,
-    treatment_ranks.place,
+    ranked.place,
     treatment,
     method,
     rank_probabilities.rank,
     round(probability, 4) as probability,
     status,
-    treatment_ranks.prior_driven,
+    ranked.prior_driven,
     is_unbounded,
-    treatment_ranks.has_single_arm_variance
+    ranked.has_single_arm_variance
 from rank_probabilities
-join treatment_labels using (network_id, treatment_id)
-join treatment_ranks using (network_id, treatment, method)
+join ranked using (network_id, treatment_id, method)
