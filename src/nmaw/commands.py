@@ -133,6 +133,11 @@ def figure(home: Home, arguments: Namespace) -> None:
     from nmaw.assets.charts.saving import export_chart
 
     with open_warehouse(home) as db:
+        if ("methods",) not in db.execute("show tables").fetchall():
+            raise Refusal(
+                f"{home.warehouse} is from an earlier release. Run `nmaw run` once; until then, save figures from "
+                f"{home.report / 'index.html'}."
+            )
         db.execute("set search_path = 'main,internal'")
         choices = arguments.network, arguments.shade, arguments.against
         export_chart(db, arguments.name, arguments.file, *choices, Output(home, arguments.replace))

@@ -60,10 +60,11 @@ def test_a_migration_that_was_cut_short_can_be_repeated(old_home):
     assert digest_files(files_under(old_home.networks)) == migrated
 
 
-def test_status_reads_a_warehouse_that_has_no_layouts(home, cli):
+def test_status_reads_an_earlier_release_s_warehouse_and_figure_says_what_to_do(home, cli, tmp_path):
     with duckdb.connect(home.warehouse) as db:
-        db.execute("alter table internal.records drop column layout")
+        db.execute("alter table internal.records drop column layout; drop table methods; drop table method_warnings")
     assert "Networks   8" in cli(home, "status").out
+    assert "nmaw run" in cli(home, "figure", "figure_2", tmp_path / "figure.svg").err
 
 
 def test_a_file_that_comes_later_is_asked_about(old_home, cli):
